@@ -2,8 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-
-from msgspec.structs import replace
+from contextlib import suppress
 
 from actors.actor import Actor
 from actors.logs import cause_of, log
@@ -14,8 +13,6 @@ from adapters.parser.model import locate_parser
 from memory.episodes import Episode
 from memory.errors import SetupError
 from memory.extraction.findings import Findings
-from memory.extraction.notes import NOTES_CHANNEL, in_first_person
-from memory.facts.claims import Claim
 from memory.facts.graph import Edge
 from memory.ports.extractor import ModelRefusedError, Turn, UnreadableError
 from memory.ports.vectors import IndexRows
@@ -39,7 +36,7 @@ class Extractor(Actor):
         return IndexRows([item.id for item in items], [terms_of(item) for item in items], vectors)
 
     async def parse(self, turns: Sequence[Turn]) -> list[Findings]:
-        """Stops after a turn that may change who is known, since the turns after it must be read knowing that."""
+        """Stops after a turn that brings in someone new, since the turns after it must be read knowing them."""
         async with self._parsing:
             return await asyncio.to_thread(self._parse, turns)
 
@@ -57,20 +54,15 @@ class Extractor(Actor):
 
     def _parse(self, turns: Sequence[Turn]) -> list[Findings]:
         found = []
+        with suppress(Exception):  # The turn that it fails on is found below.
+            self._parser.foresee(turns)
         for turn in turns:
             try:
-                findings = Findings.of(turn, self._claims(turn), "local")
+                findings = Findings.of(turn, self._parser.claims(turn), "local")
             except Exception as error:
                 log.exception("could not parse interaction %s", turn.episode.id)
                 findings = Findings(error=f"the parser failed with {cause_of(error)}")
             found.append(findings)
-            if findings.concerns_others(turn.episode):
+            if findings.introduces_someone(turn):
                 break
         return found
-
-    def _claims(self, turn: Turn) -> list[Claim]:
-        episode = turn.episode
-        if episode.channel != NOTES_CHANNEL:
-            return self._parser.claims(turn)
-        as_said = replace(turn, episode=replace(episode, text=in_first_person(episode.text)))
-        return [replace(claim, quote=episode.text) for claim in self._parser.claims(as_said)]

@@ -1,13 +1,40 @@
 """Logging that holds no user text."""
 
 import logging
+import os
+import sys
+import threading
 import traceback
+from contextlib import suppress
+from pathlib import Path
 
 from memory.errors import ServiceError
 
 log = logging.getLogger("experience_memory")
 
 _OUR_LOGGERS = ("experience_memory", "adapters")
+_PIPE_VARIABLE = "EM_LOG_PIPE"
+
+
+def gather_logs(pipe: Path) -> None:
+    """From now on, the actors that this process starts write to its standard error."""
+    os.mkfifo(pipe, 0o600)
+    os.environ[_PIPE_VARIABLE] = str(pipe)
+    # Opened for writing as well, it neither waits for the first actor nor ends with the last.
+    reader = os.open(pipe, os.O_RDWR)
+
+    def copy() -> None:
+        while written := os.read(reader, 65536):
+            with suppress(OSError):
+                os.write(sys.stderr.fileno(), written)
+
+    threading.Thread(target=copy, daemon=True).start()
+
+
+def configure_actor_logging(name: str) -> None:
+    if pipe := os.environ.get(_PIPE_VARIABLE):
+        os.dup2(os.open(pipe, os.O_RDWR), 2)
+    configure_logging(name)
 
 
 def configure_logging(source: str) -> None:

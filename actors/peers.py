@@ -1,6 +1,7 @@
 """Calling other actors by address, through proxies that have the types of the classes behind them."""
 
 import asyncio
+import pickle
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -86,7 +87,7 @@ class Peers:
         handle = self._handles.get(address) or await self._look_up(address)
         had_failed = handle == self._failed.get(address)
         try:
-            result = await handle.call.remote(method, arguments, options)
+            reply = await handle.call.remote(pickle.dumps((method, arguments, options), pickle.HIGHEST_PROTOCOL))
         except RayError:
             if self._handles.get(address) is handle:
                 del self._handles[address]
@@ -96,7 +97,7 @@ class Peers:
             raise failure(f"{address.name} stopped and is being restarted") from None
         if had_failed:
             self._failed.pop(address, None)
-        if isinstance(result, Exception):
+        if isinstance(result := pickle.loads(reply), Exception):
             raise result
         return result
 

@@ -27,7 +27,7 @@ from memory.proactive.starters import activity_in
 from memory.recall.block import Note
 from memory.recall.library import Library
 from memory.recall.profile import profile
-from memory.recall.query import recall, text_to_embed
+from memory.recall.query import Search, text_to_embed
 from memory.values import UserKey, partition_of
 
 
@@ -46,16 +46,18 @@ class Shard(Actor):
 
     async def query(self, user: UserKey, query: Query, notes: Sequence[Note] = (), *, degraded: bool = False) -> bytes:
         """The `Recall` as JSON, which crosses processes faster than its objects."""
-        session = self._session(user)
+        session, text = self._session(user), text_to_embed(query)
+        embedding = asyncio.create_task(self._embedded(text))
+        await asyncio.sleep(0)  # Hands the text to the embedder's thread.
         library = await session.library(self._activated)
-        vector = None
-        if text := text_to_embed(query):
-            vector = await self._embedded(text)
-            degraded |= vector is None or session.lacks_vectors
         now, settings = self.clock.now(), self.deployment.settings_of(library.head)
         notes = [*notes, *await self._attention.notes(user, library, query, now, settings)]
-        answer = recall(library, query, vector, now, settings, notes)
-        answer.degraded = degraded
+        head, search = library.head, Search(library, query, now, settings)
+        vector = await embedding
+        if library.head is not head:
+            search = Search(library, query, now, settings)
+        answer = search.answer(vector, notes)
+        answer.degraded = degraded or (text is not None and (vector is None or session.lacks_vectors))
         return answer.model_dump_json().encode()
 
     async def profile(self, user: UserKey, request: ProfileRequest, notes: Sequence[Note] = ()) -> Profile:
@@ -132,7 +134,9 @@ class Shard(Actor):
     async def _library(self, user: UserKey) -> Library:
         return await self._session(user).library(self._activated)
 
-    async def _embedded(self, text: str) -> Vectors | None:
+    async def _embedded(self, text: str | None) -> Vectors | None:
+        if text is None:
+            return None
         with suppress(UnavailableError, TimeoutError):
             async with asyncio.timeout(self.deployment.settings.actors.query_timeout_ms / 2000):
                 vector: Vectors = (await self._embedder.embed([text]))[0]

@@ -1,9 +1,12 @@
 """The one Ray actor class of the children. It hosts a role's `Actor` and carries calls and errors to and from it."""
 
 import asyncio
+import gc
 import os
+import pickle
 import pkgutil
 import socket
+import sys
 import time
 from contextlib import suppress
 from typing import Any, NamedTuple, NoReturn
@@ -14,7 +17,7 @@ import ray
 from actors.actor import Actor
 from actors.backoff import persistently
 from actors.deployment import Deployment
-from actors.logs import cause_of, configure_logging, log
+from actors.logs import cause_of, configure_actor_logging, log
 from actors.roles import ROLES, Address
 from config.errors import ConfigError
 from config.layers import Configuration
@@ -24,6 +27,8 @@ WATCH_SECONDS = 3
 _ORPHANED_AFTER = 120
 """Children outlive a gateway so that its successor can adopt them, but not a deployment that is gone for good."""
 _STARTING_PATIENCE = 30
+_SWITCH_SECONDS = 0.0002
+"""A thread that embeds or reads a store needs the interpreter only briefly, and by default would wait 5 ms for it."""
 
 
 class Identity(NamedTuple):
@@ -36,7 +41,7 @@ class Identity(NamedTuple):
 
 class Shell:
     def __init__(self, deployment: Deployment, address: Address, restarts: int) -> None:
-        configure_logging(address.name)
+        configure_actor_logging(address.name)
         self._deployment = deployment
         self._address = address
         node_id = ray.get_runtime_context().get_node_id()
@@ -65,7 +70,11 @@ class Shell:
     async def reconfigure(self, configuration: Configuration) -> None:
         self._deployment.configuration = configuration
 
-    async def call(self, method: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
+    async def call(self, request: bytes) -> bytes:
+        """Ray passes bytes as they are, in a fraction of the time that it takes to serialise objects."""
+        return pickle.dumps(await self._result(*pickle.loads(request)), pickle.HIGHEST_PROTOCOL)
+
+    async def _result(self, method: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
         """Errors are returned, not raised: Ray would wrap them, and log messages that may quote a user."""
         try:
             started = self._actor()
@@ -91,6 +100,8 @@ class Shell:
         actor: Actor = pkgutil.resolve_name(role.implementation)(self._deployment, self._address.number)
         actor.failure.add_done_callback(self._exit_after_failure)
         await persistently("starting", actor.start)
+        sys.setswitchinterval(_SWITCH_SECONDS)
+        gc.freeze()  # Or a full collection would walk every module and model, and hold up a query.
         # Only now, so that a restart on a busy machine is not slowed. Linux keeps a priority for each thread.
         for thread in psutil.Process().threads() if role.niceness else ():
             with suppress(ProcessLookupError, PermissionError):

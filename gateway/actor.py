@@ -2,10 +2,11 @@
 which was acknowledged; Ray restarts it on the same node, and it adopts its children."""
 
 import asyncio
+import gc
 import importlib
 
 from actors.deployment import Deployment
-from actors.logs import cause_of, configure_logging, log
+from actors.logs import cause_of, configure_actor_logging, log
 from config.layers import Configuration
 from gateway.launch import Launch
 from gateway.service import Service
@@ -16,7 +17,7 @@ _SHUTDOWN_SECONDS = 3
 
 class Gateway:
     def __init__(self) -> None:
-        configure_logging("gateway")
+        configure_actor_logging("gateway")
         self._service: Service | None = None
         self._starting: asyncio.Task[None] | None = None
         self._stopping = asyncio.Event()
@@ -73,6 +74,7 @@ class Gateway:
             except OSError as error:
                 raise SetupError(f"cannot listen on {launch.host} port {launch.port}: {error.strerror}") from error
             await service.start()
+            gc.freeze()  # Or a full collection would walk every module, and hold up a request.
             self._served.set_result(None)
             await self._stopping.wait()
         finally:

@@ -20,6 +20,7 @@ _AS_GIVEN = (
     "session_id",
     "turn_number",
     "channel",
+    "is_note",
     "conversation_start",
     "user_timezone",
     "user_locale",

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
+from adapters.private_files import write_private
 from gateway.keys import new_secret
 from memory.errors import SetupError
 
@@ -91,12 +92,7 @@ class DataFolder:
         return key
 
     def _write(self, file: Path, text: str) -> None:
-        draft = file.with_suffix(".draft")
         try:
-            with open(draft, "w", opener=lambda path, flags: os.open(path, flags, 0o600)) as opened:
-                opened.write(text)
-                opened.flush()
-                os.fsync(opened.fileno())
-            draft.replace(file)
+            write_private(file, text)
         except OSError as error:
             raise SetupError(f"cannot write to the data folder {self.path}: {error.strerror}") from error

@@ -28,6 +28,7 @@ class Episode(Value, frozen=True, kw_only=True):
     """Reported over MCP, so a model wrote it and it cannot stand for the person's consent."""
     facts: tuple[dict[str, Any], ...] = ()
     """The calling agent's `Fact`s, kept until extraction has used them."""
+    is_note: bool = False
     channel: str | None = None
     entities_mentioned: tuple[str, ...] = ()
     conversation_topic: str | None = None

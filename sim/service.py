@@ -47,6 +47,7 @@ class LocalService:
             self.config_file.write_text(yaml.safe_dump(dict(config or {})))
         self.clock = None if clock_at is None else WarpClock.starting_at(home / "clock", clock_at)
         self.url = ""
+        self.start_seconds = 0.0
         self.process: subprocess.Popen[bytes] | None = None
         self._command = [sys.executable, "-P", "-m", "sim.serving", str(self.folder.path), str(self.config_file)]
         self._command += [*arguments, *(["--clock", str(home / "clock")] if clock_at else [])]
@@ -81,7 +82,7 @@ class LocalService:
 
     def start(self) -> None:
         """Returns once it serves: on the same port as before, if it has served before."""
-        port = self.url.rpartition(":")[2] or "0"
+        port, began = self.url.rpartition(":")[2] or "0", time.monotonic()
         with self.log_file.open("ab") as log:
             logged = log.tell()
             self.process = subprocess.Popen(
@@ -92,7 +93,7 @@ class LocalService:
             server = self.folder.server()
             with suppress(httpx.TransportError):
                 if server and server.pid == self.process.pid and _HTTP.get(f"{server.url}/healthz").is_success:
-                    self.url = server.url
+                    self.url, self.start_seconds = server.url, time.monotonic() - began
                     return
             time.sleep(0.1)
         self.stop()
@@ -122,10 +123,14 @@ def _is_alive(process: psutil.Process) -> bool:
 
 
 @contextmanager
-def throwaway_service(config: Mapping[str, Any] | Path | None = None, **options: Any) -> Iterator[LocalService]:
-    """Started on entry; stopped and deleted on exit. The options are those of `LocalService`."""
-    with tempfile.TemporaryDirectory(prefix="em-") as home:
-        service = LocalService(Path(home), config, **options)
+def throwaway_service(
+    config: Mapping[str, Any] | Path | None = None, *, keep: Path | None = None, **options: Any
+) -> Iterator[LocalService]:
+    """Started on entry; stopped on exit, and deleted unless its home is `keep`. The options are `LocalService`'s."""
+    with tempfile.TemporaryDirectory(prefix="em-") as temporary:
+        home = (keep or Path(temporary)).absolute()
+        home.mkdir(parents=True, exist_ok=True)
+        service = LocalService(home, config, **options)
         try:
             service.start()
             yield service

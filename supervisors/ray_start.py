@@ -18,6 +18,7 @@ from urllib.parse import urlsplit
 from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
+from actors.logs import gather_logs
 from experience_memory.connection import LOOPBACK_HOSTS
 from memory.errors import SetupError
 
@@ -28,6 +29,21 @@ _OBJECT_STORE_BYTES = 200 * 2**20
 _TOKEN_VARIABLES = ("RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH")
 # Ray's own take some twenty seconds to give up on a node.
 _NODE_CHECKS = {"RAY_health_check_period_ms": "1000", "RAY_health_check_timeout_ms": "5000"}
+# A private Ray has one node and runs only actors, so these rounds of its housekeeping may be rare.
+_PACE_AT_REST = {
+    "RAY_gcs_pull_resource_loads_period_milliseconds": "10000",
+    "RAY_io_context_event_loop_lag_collection_interval_ms": "-1",
+    "RAY_kill_idle_workers_interval_ms": "5000",
+    "RAY_local_fs_monitor_interval_ms": "5000",
+    "RAY_memory_monitor_refresh_ms": "2000",
+    "RAY_object_manager_timer_freq_ms": "2000",
+    "RAY_raylet_check_gc_period_milliseconds": "2000",
+    "RAY_raylet_report_resources_period_milliseconds": "2000",
+    "RAY_report_worker_backlog_interval_ms": "10000",
+}
+# The autoscaler, the dashboard's server and the forwarder of logs take 170 MB and 1% of a core, and `ray.init` has no
+# switch for them. In place of the last, the actors write to a pipe.
+_UNUSED_PROCESSES = ("start_monitor", "start_api_server", "start_log_monitor")
 
 
 def ray_environment(home: Path, address: str | None = None) -> dict[str, str]:
@@ -44,6 +60,7 @@ def ray_environment(home: Path, address: str | None = None) -> dict[str, str]:
         # Without the dashboard nobody reads these, and keeping them costs every call.
         "RAY_task_events_report_interval_ms": "0",
         "RAY_enable_metrics_collection": "0",
+        "RAY_event_stats": "0",
     }
     forced = {"HOME": str(home), "RAY_USAGE_STATS_ENABLED": "0", "HF_HUB_DISABLE_TELEMETRY": "1"}
     # A cluster's head reports even that reporting is off. With no URL to send it to, it gives up before any connection.
@@ -69,12 +86,17 @@ def ray_running(address: str | None, namespace: str) -> Iterator[None]:
         raise RuntimeError("Ray was imported before its environment was set")
     with _private_home() as home, _reaped(home):
         os.environ.update(ray_environment(home, address))
+        if address is None:
+            os.environ.update(_PACE_AT_REST | dict(os.environ))
+            gather_logs(home / "log")
         # Ray puts the working folder on its workers' import path, where a user's own config/ would shadow ours.
         os.chdir(home)
         import ray
 
         try:
             if address is None:
+                for name in _UNUSED_PROCESSES:
+                    setattr(ray._private.node.Node, name, lambda *_, **__: None)
                 ray.init(
                     address="local",
                     namespace=namespace,

@@ -14,9 +14,8 @@ from memory.facts.corrections import Occasion, merger, retraction, revision, sep
 from memory.facts.graph import Evidence
 from memory.facts.ledger import Ledger
 from memory.facts.views import birthday_among, view_edge, view_entity
+from memory.ports.graph import NO_LIMIT
 from memory.values import UserKey
-
-_ALL = 2**31
 
 
 async def occasion_for(desk: Desk, user: UserKey) -> Occasion:
@@ -78,7 +77,7 @@ async def requeue_failed(desk: Desk, user: UserKey, ids: Collection[str] | None)
         failed = [
             replace(episode, state="queued", error=None)
             for imported in (False, True)
-            for episode in await desk.graph.episodes_in_state(user, "failed", imported=imported, limit=_ALL)
+            for episode in await desk.graph.episodes_in_state(user, "failed", imported=imported, limit=NO_LIMIT)
             if ids is None or episode.id in ids
         ]
         if failed:

@@ -95,12 +95,12 @@ class Learner:
             self._indexer.write_off(user)  # The session asks again for the rows that it lacks.
             self.unannounced.pop(user, None)
             return True
-        await self._indexer.settle(user, extractor, [episode.id for episode in episodes])
-        if setbacks:
-            # While a model is away, the episodes that wait for it are still made searchable.
-            await self._indexer.settle(user, extractor)
-        read_turns = partial(self.reader.read, user.tenant, extractor=extractor)
-        readings = await read_answering(self._desk.graph, user, turns, read_turns)
+        indexing = asyncio.create_task(self._index(user, extractor, episodes, and_later=bool(setbacks)))
+        try:
+            read_turns = partial(self.reader.read, user.tenant, extractor=extractor)
+            readings = await read_answering(self._desk.graph, user, turns, read_turns)
+        finally:
+            await indexing
         unread = turns[len(readings)].episode if len(readings) < len(turns) else None
         by_id = {turn.episode.id: findings for turn, findings in zip(turns, readings, strict=False)}
         read = episodes[: episodes.index(unread)] if unread else episodes
@@ -111,6 +111,12 @@ class Learner:
             self.rota.add(user, True)
             return False
         return bool(episodes) or self._indexer.owes(user)
+
+    async def _index(self, user: UserKey, extractor: "Extractor", episodes: Sequence[Episode], and_later: bool) -> None:
+        await self._indexer.settle(user, extractor, [episode.id for episode in episodes])
+        if and_later:
+            # While a model is away, the episodes that wait for it are still made searchable.
+            await self._indexer.settle(user, extractor)
 
     async def _turns(self, user: UserKey, episodes: Sequence[Episode]) -> list[Turn]:
         """Those of the episodes that can teach something."""
@@ -130,7 +136,7 @@ class Learner:
         return turns
 
     async def _commit(self, user: UserKey, episodes: Sequence[Episode], readings: Sequence[Findings]) -> list[str]:
-        """Returns the ids of the edges that changed."""
+        """Stops after a turn that changes who is known; the rest are read again. Returns the changed edges' ids."""
         if not episodes:
             return []
         desk = self._desk
@@ -138,15 +144,22 @@ class Learner:
             if user in self._outdated:
                 return []
             now, settings = desk.clock.now(), await desk.settings(user)
-            commit = await desk.draft(user, episodes=tuple(map(_after_reading, episodes, readings)))
+            commit = await desk.draft(user)
             for episode, findings in zip(episodes, readings, strict=True):
                 evidence = weigh(findings.claims, episode, now, settings)
-                commit = replace(commit, events=(*commit.events, _event(episode, findings, len(evidence), now)))
+                commit = replace(
+                    commit,
+                    episodes=(*commit.episodes, _after_reading(episode, findings)),
+                    events=(*commit.events, _event(episode, findings, len(evidence), now)),
+                )
                 if evidence:
                     ledger = await desk.ledger(user)
+                    known = Counter(ledger.known_people())
                     learn(ledger, evidence, settings)
                     commit = with_changes(commit, ledger, now)
-            self.unannounced[user].update(episode.id for episode in episodes)
+                    if Counter(ledger.known_people()) != known:
+                        break
+            self.unannounced[user].update(episode.id for episode in commit.episodes)
             await desk.commit(commit)
         return [edge.id for edge in commit.edges]
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from adapters.importers.json_values import Found
 from adapters.importers.rows import Hints, Row, row
 from memory.errors import InvalidError
-from memory.extraction.notes import NOTES_CHANNEL
 from memory.values import digest
 
 _OWNERS_NAMED = 5
@@ -21,5 +20,5 @@ def read(memories: Sequence[Found], hints: Hints) -> Iterator[Row]:
             # Each note is a session of its own, so that a pronoun in one is never read from another.
             key = digest(ascii(memory.get("id")), ascii(memory["memory"]))
             when = memory.get("updated_at") or memory.get("created_at")
-            turn = {"session_id": f"mem0-{key}", "turn_number": 0, "timestamp": when, "channel": NOTES_CHANNEL}
+            turn = {"session_id": f"mem0-{key}", "turn_number": 0, "timestamp": when, "is_note": True}
             yield row(place, text=memory["memory"], **turn)

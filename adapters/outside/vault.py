@@ -4,12 +4,11 @@ import base64
 import hashlib
 import os
 import secrets
-import tempfile
-from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
+from adapters.private_files import write_private
 from memory.errors import InvalidError, SetupError
 from memory.values import UserKey
 
@@ -29,11 +28,7 @@ def vault_secret(data_dir: Path) -> str:
     secret = os.environ.get(KEY_VARIABLE, "").strip()
     if not secret:
         if not file.exists():
-            with tempfile.NamedTemporaryFile("w", dir=data_dir) as draft, suppress(FileExistsError):
-                draft.write(secrets.token_urlsafe(32))
-                draft.flush()
-                os.fsync(draft.fileno())
-                file.hardlink_to(draft.name)
+            write_private(file, secrets.token_urlsafe(32), overwrite=False)
         secret = file.read_text().strip()
     if len(secret) < _SHORTEST_KEY:
         raise SetupError(f"the vault's key ({KEY_VARIABLE}, or else {file}) needs at least {_SHORTEST_KEY} characters")

@@ -28,7 +28,7 @@ class Discourse:
         self._referents: deque[_Referent] = deque(maxlen=_REMEMBERED)
         self._piece = 0
         self.named: dict[str, Mention] = {}
-        for mention in known:
+        for mention in sorted(known, key=lambda each: each.type):  # Their order must not change a reading.
             if mention.name:
                 # Two people share this name, and which one is meant is not the parser's to say.
                 shared = mention.name.lower() in self.named

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
@@ -26,6 +26,7 @@ from adapters.parser.sentences import Word, sentences
 from adapters.parser.setting import Setting, setting_of
 from adapters.parser.slips import Since, Statement, difference, is_of_other_talk, mended, offered
 from memory.episodes import Episode
+from memory.extraction.notes import as_said
 from memory.extraction.own_words import own_words
 from memory.facts.claims import USER, Claim, Mention
 from memory.ports.extractor import Reading, Turn
@@ -55,22 +56,45 @@ class LocalExtractor:
     async def read(self, turn: Turn) -> Reading:
         return Reading(tuple(await asyncio.to_thread(self.claims, turn)))
 
+    def foresee(self, turns: Sequence[Turn]) -> None:
+        """Parses at one go most of what `claims` will want of these turns, at a third of the cost of one by one."""
+        with self._parser.one_turn():
+            clauses = []
+            for turn in turns:
+                if _is_readable(turn.episode) and len(turn.episode.text) <= _LONG_TURN:
+                    clauses += _Conversation(self._parser, Discourse(turn.known)).likely_clauses(turn)
+            self._parser.prepare(clauses)
+
     def claims(self, turn: Turn) -> list[Claim]:
         episode = turn.episode
-        if episode.role != "user" or not (episode.language or "en").lower().startswith("en"):
+        if episode.is_note:
+            said = replace(turn, episode=replace(episode, text=as_said(episode.text), is_note=False))
+            return [replace(claim, quote=episode.text) for claim in self.claims(said)]
+        if not _is_readable(episode):
             return []
         known = turn.known
         if episode.speaker:
             # The graph's roles say what people are to the user, not to another speaker.
             known = tuple(Mention(name=each.name, type=each.type) for each in known if each.name)
         conversation = _Conversation(self._parser, Discourse(known))
-        text = own_words(episode.text)
-        opening = (word.lower for sentence in sentences(text[:_CONTEXT]) for word in sentence)
-        leans_back = len(text) < _SHORT_TURN or not _LEANS_BACK.isdisjoint(opening)
         with self._parser.one_turn():
-            for earlier in turn.earlier[-_EARLIER_TURNS:] if leans_back else ():
+            text = self._parser.once(own_words, episode.text)
+            for earlier in turn.earlier[-_EARLIER_TURNS:] if _leans_back(text) else ():
                 conversation.recall(earlier, episode.speaker)
             return list(dict.fromkeys(conversation.read(text, episode.text)))
+
+
+def _is_readable(episode: Episode) -> bool:
+    return episode.role == "user" and (episode.language or "en").lower().startswith("en")
+
+
+def _leans_back(text: str) -> bool:
+    opening = (word.lower for sentence in sentences(text[:_CONTEXT]) for word in sentence)
+    return len(text) < _SHORT_TURN or not _LEANS_BACK.isdisjoint(opening)
+
+
+def _cut(sentence: tuple[Word, ...]) -> list[Piece]:
+    return list(pieces(list(sentence)))
 
 
 class _Conversation:
@@ -84,14 +108,24 @@ class _Conversation:
         """The last statement, until the speaker goes on to something else."""
         self._since = Since([], [])
 
+    def likely_clauses(self, turn: Turn) -> list[list[Word]]:
+        """The turn's own, and those of the other speaker's turn before it."""
+        text = self._parser.once(own_words, turn.episode.text)
+        cut = [self._parser.once(_cut, tuple(words)) for words in self._parser.sentences(text, self._discourse.named)]
+        clauses = [piece.words for piece in chain(*cut) if self._may_hold_a_fact(piece, len(text))]
+        for last in turn.earlier[-1:]:
+            if last.role != "user" or last.speaker != turn.episode.speaker:
+                clauses += self._heard(self._parser.once(own_words, last.text)[-_CONTEXT:])
+        return clauses
+
     def recall(self, episode: Episode, speaker: str | None) -> None:
         """Takes in an earlier turn for the sake of its people, its claims and its question."""
-        text = own_words(episode.text)[-_CONTEXT:]
+        text = self._parser.once(own_words, episode.text)[-_CONTEXT:]
         if episode.role == "user" and episode.speaker == speaker:
             self.read(text, text)
             return
         discourse = self._discourse
-        heard = [in_first_person(each) for each in self._parser.sentences(text, discourse.named)][-3:]
+        heard = self._heard(text)
         self._since.heard.extend(chain(*heard))
         for doc in self._parser.parse(heard):
             discourse.advance()
@@ -106,7 +140,7 @@ class _Conversation:
 
     def read(self, text: str, original: str) -> list[Claim]:
         discourse = self._discourse
-        setting = setting_of(text)
+        setting = self._parser.once(setting_of, text)
         found: list[Claim] = []
         # The apology may come last: "Lola! Autocorrect."
         closing = list(sentences(text))[-1:] if len(text) < _SHORT_TURN else []
@@ -141,6 +175,9 @@ class _Conversation:
             found += claims
         self._question, discourse.fresh, discourse.answered = [], list(found), False
         return found
+
+    def _heard(self, text: str) -> list[list[Word]]:
+        return [in_first_person(each) for each in list(self._parser.sentences(text, self._discourse.named))[-3:]]
 
     def _note(self, statement: Statement) -> None:
         if statement.claims and len(statement.words) <= _LONGEST_MENDED:
@@ -190,7 +227,8 @@ class _Conversation:
         size = _BATCH if len(text) > _LONG_TURN else 1
         remaining = regrouped(self._parser.sentences(text, self._discourse.named))
         while batch := list(islice(remaining, size)):
-            cut = [[(piece, self._may_hold_a_fact(piece, len(text))) for piece in pieces(words)] for words in batch]
+            whole = [self._parser.once(_cut, tuple(words)) for words in batch]
+            cut = [[(piece, self._may_hold_a_fact(piece, len(text))) for piece in each] for each in whole]
             docs = self._parser.parse(piece.words for sentence in cut for piece, wanted in sentence if wanted)
             for words, sentence in zip(batch, cut, strict=True):
                 yield words, [(piece, next(docs) if wanted else None) for piece, wanted in sentence]

@@ -1,10 +1,11 @@
 """spaCy's model, applied to repaired words."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import pairwise
 from pathlib import Path
 from threading import Lock
+from typing import Any, TypeVar, TypeVarTuple
 
 import spacy
 from spacy.tokens import Doc, Token
@@ -16,12 +17,16 @@ from adapters.parser.repair import is_english, repair
 from adapters.parser.sentences import Word, sentences
 from memory.errors import SetupError
 
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
 Token.set_extension("unknown", default=False, force=True)  # no dictionary has the word, so it may be a name
 Token.set_extension("adjective", default=False, force=True)  # it can be one, whatever the tagger made of it
 Token.set_extension("person", default=False, force=True)  # the word is part of a reference to a person or a pet
 
 _PEOPLE = GIVEN_NAMES.keys() - table("sofia victoria charlotte zara jordan morgan")
-_KEPT_PARSES = 1000
+_KEPT_PARSES, _KEPT_CHARACTERS = 1000, 150_000
+_BATCH = 64
 _CLOSING = table(", . ! ? ; : ) 's %")
 
 
@@ -36,7 +41,8 @@ class Parser:
         self._zone = ExitStack()
         self._zone.enter_context(self._model.memory_zone())
         self._parses: dict[tuple[str, ...], Doc] = {}
-        """A turn is read again for each of the turns that follow it."""
+        self._results: dict[Hashable, Any] = {}
+        self._kept_characters = 0
 
     @contextmanager
     def one_turn(self) -> Iterator[None]:
@@ -45,28 +51,45 @@ class Parser:
             try:
                 yield
             finally:
-                if len(self._parses) > _KEPT_PARSES:
+                if len(self._parses) > _KEPT_PARSES or self._kept_characters > _KEPT_CHARACTERS:
+                    self._kept_characters = 0
                     self._parses.clear()
+                    self._results.clear()
                     self._model.get_pipe("lemmatizer").cache.clear()  # type: ignore[attr-defined]
                     self._zone.close()
                     self._zone.enter_context(self._model.memory_zone())
 
-    def sentences(self, text: str, names: Container[str]) -> Iterator[list[Word]]:
-        """The English sentences of a text, repaired."""
-        for sentence in sentences(text):
-            words = repair(sentence, self.dictionary, names)
-            if words and is_english(words, self.dictionary):
+    def once(self, step: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        """A pure step's result, kept like the parses: a turn is read again for each of the turns that follow it."""
+        if (key := (step, arguments)) not in self._results:
+            self._results[key] = step(*arguments)
+            self._kept_characters += sum(len(each) for each in arguments if isinstance(each, str))
+        result: T = self._results[key]
+        return result
+
+    def sentences(self, text: str, names: Iterable[str]) -> Iterator[list[Word]]:
+        """The English sentences of a text, repaired. `names` may grow meanwhile."""
+        for sentence, lower in self.once(_sentences, text):
+            if words := self.once(self._repaired, sentence, tuple(name for name in names if name in lower)):
                 yield words
 
     def parse(self, clauses: Iterable[list[Word]]) -> Iterator[Doc]:
         """Each is a copy, which the caller may mark."""
+        return (self._parses[key].copy() for key in self.prepare(clauses))
+
+    def prepare(self, clauses: Iterable[list[Word]]) -> list[tuple[str, ...]]:
+        """Parses those that are new, together. Returns the clauses' keys."""
         keyed = [(tuple(word.text for word in words), words) for words in clauses]
         if new := {key: words for key, words in keyed if key not in self._parses}:
             self._parses.update(zip(new, self._parsed(new.values()), strict=True))
-        return (self._parses[key].copy() for key, _ in keyed)
+        return [key for key, _ in keyed]
+
+    def _repaired(self, sentence: tuple[Word, ...], names: tuple[str, ...]) -> list[Word]:
+        words = repair(list(sentence), self.dictionary, names)
+        return words if is_english(words, self.dictionary) else []
 
     def _parsed(self, clauses: Iterable[list[Word]]) -> Iterator[Doc]:
-        for doc in self._model.pipe(map(self._unparsed, clauses)):
+        for doc in self._model.pipe(map(self._unparsed, clauses), batch_size=_BATCH):
             doc.tensor = doc.tensor[:0].copy()
             for token in doc:
                 if token.is_alpha and token.lower_ not in self.dictionary:
@@ -91,3 +114,7 @@ class Parser:
         spaces = [after.text not in _CLOSING and word.text != "(" for word, after in pairwise(words)]
         starts: list[bool | int | None] = [index == 0 for index in range(len(words))]
         return Doc(self._model.vocab, words=[word.text for word in words], spaces=[*spaces, False], sent_starts=starts)
+
+
+def _sentences(text: str) -> list[tuple[tuple[Word, ...], str]]:
+    return [(tuple(words), " ".join(word.lower for word in words)) for words in sentences(text)]

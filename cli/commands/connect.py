@@ -3,12 +3,12 @@
 import asyncio
 import difflib
 import json
-import shutil
 import sys
 from typing import Annotated
 
 import typer
 
+from adapters.private_files import write_private
 from cli.connecting import DEFAULT_USER, ConfigFile, DataDir, User
 from cli.hosts import Change, Host, changes
 from cli.output import say
@@ -66,9 +66,4 @@ def _normal(settings: str) -> list[str]:
 def _write(change: Change) -> None:
     file = change.file.resolve()
     file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_name(f"{file.name}.draft")
-    draft.touch(mode=0o600)
-    draft.write_text(change.after, "utf-8")
-    if file.exists():
-        shutil.copymode(file, draft)
-    draft.replace(file)
+    write_private(file, change.after, mode=file.stat().st_mode & 0o777 if file.exists() else 0o600)

@@ -18,11 +18,11 @@ from experience_memory.wire import service as wire
 from experience_memory.wire.graph import ById
 from gateway.calls import Call, Nothing, Operation, repeatable
 from memory.errors import UnavailableError
+from memory.ports.graph import NO_LIMIT
 from memory.values import UserKey
 from supervisors.fallbacks import in_force
 
 _STATUS_SECONDS = 2
-_ALL = 2**31
 
 
 def configured_extractor(settings: Settings) -> wire.ExtractorStatus:
@@ -129,7 +129,7 @@ async def dead_letters(call: Call, _: Nothing) -> wire.DeadLetters:
     found = [(letter.user, letter.episode.id, letter.reason) for letter in await call.service.queue.dead_letters()]
     for user in [waiting.user for waiting in await graph.waiting("failed") if reaches(waiting.user)]:
         for imported in (False, True):
-            failed = await graph.episodes_in_state(user, "failed", imported=imported, limit=_ALL)
+            failed = await graph.episodes_in_state(user, "failed", imported=imported, limit=NO_LIMIT)
             found += [(user, episode.id, episode.error or "") for episode in failed]
     return wire.DeadLetters(
         dead_letters=[

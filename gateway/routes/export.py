@@ -11,9 +11,8 @@ from gateway.calls import repeatable, user_for
 from gateway.service import Service
 from memory.errors import InvalidError
 from memory.exporting import WRITERS, Everything
+from memory.ports.graph import NO_LIMIT
 from memory.restoring import CREDENTIAL_KINDS
-
-_ALL = 2**31
 
 
 def mount(app: web.Application, service: Service) -> None:
@@ -35,7 +34,7 @@ def mount(app: web.Application, service: Service) -> None:
             contents,
             sorted(await graph.tombstones(user)),
             [record for record in await graph.records(user) if record.kind not in CREDENTIAL_KINDS],
-            await graph.events(user, limit=_ALL),
+            await graph.events(user, limit=NO_LIMIT),
         )
         headers = {"Content-Disposition": f'attachment; filename="memory.{writer.suffix}"', "Cache-Control": "no-store"}
         body = await asyncio.to_thread(writer.write, everything)

@@ -10,7 +10,7 @@ from config.schema import Settings
 from memory.background.chains import Guess
 from memory.background.grounds import current, is_about_health, is_delicate, may_conclude, settings_about
 from memory.facts.claims import USER, Claim, Mention
-from memory.facts.graph import USER_ID, Edge, Entity, Evidence
+from memory.facts.graph import AFTER_EVERY_TURN, USER_ID, Edge, Entity, Evidence
 from memory.facts.names import thing_key
 from memory.facts.people import mention_key
 from memory.facts.relations import relation_named
@@ -21,7 +21,6 @@ from memory.values import digest
 
 _FIRM = 0.6
 _LOSS_WORDS = frozenset(LOSS_WORDS.split())
-_AFTER_EVERY_TURN = 2**31
 
 _SUREST_GUESS = 0.45
 """A chain of facts shows less than a user's own words presuppose."""
@@ -118,7 +117,7 @@ class Reasoner:
             temporal_type=relation_named(guess.relation).temporal_type,
             said_at=max(self._now, *(edge.last_said_at for edge in guess.premises)),
             recorded_at=self._now,
-            order=(_AFTER_EVERY_TURN, 0, 0),
+            order=(AFTER_EVERY_TURN, 0, 0),
             premises=tuple(edge.id for edge in guess.premises),
         )
 

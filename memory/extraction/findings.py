@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from experience_memory.wire.interactions import Fact
-from memory.episodes import Episode
 from memory.extraction.gate import admit
 from memory.extraction.labels import claims_from
 from memory.facts.claims import Claim
@@ -26,6 +25,8 @@ class Findings(NamedTuple):
         by_source: dict[Source, Iterable[Claim]] = {"agent": supplied, source: extracted}
         return cls(tuple((claim, name) for name, claims in by_source.items() for claim in admit(claims, turn)), tokens)
 
-    def concerns_others(self, episode: Episode) -> bool:
+    def introduces_someone(self, turn: Turn) -> bool:
+        """A guess that saves reading later turns twice. The ledger has the last word on who is known."""
+        known = {word for each in turn.known for word in (each.name, each.role)}
         mentions = (mention for claim, _ in self.claims for mention in (claim.subject, claim.object))
-        return any(mention.type in ("person", "pet") or episode.speaker for mention in mentions)
+        return any(each.type in ("person", "pet") and (each.name or each.role) not in known for each in mentions)

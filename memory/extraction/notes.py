@@ -2,8 +2,6 @@
 
 import re
 
-NOTES_CHANNEL = "notes"
-
 _REGULAR = (
     "like love enjoy prefer dislike hate want need live work use own play speak plan avoid eat drink drive run read "
     "write follow track collect practice volunteer travel value believe attend take keep suffer cook listen hope manage"
@@ -32,7 +30,7 @@ _NO_OWNER = re.compile(r"(?:name|age|birthday|favou?rite|\w+['’]s name)\b", re
 _AGREEING = re.compile(rf"\b((?:I|and|but) {_ADVERB})({_VERBS})\b")
 
 
-def in_first_person(note: str) -> str:
+def as_said(note: str) -> str:
     said = _USER.sub(lambda user: "my" if user[1] else "I", note.strip())
     for pattern, opening in ((_NO_SUBJECT, "I"), (_NO_VERB, "I am"), (_NO_OWNER, "My")):
         if pattern.match(said):

@@ -10,7 +10,7 @@ from config.schema import Settings
 from memory.errors import ConflictError, InvalidError
 from memory.facts.claims import USER, Claim, Mention
 from memory.facts.confidence import first_confidence
-from memory.facts.graph import USER_ID, Edge, Entity, Evidence
+from memory.facts.graph import AFTER_EVERY_TURN, USER_ID, Edge, Entity, Evidence
 from memory.facts.ledger import Ledger, mention_of
 from memory.facts.names import name_key
 from memory.facts.people import mention_key
@@ -18,7 +18,6 @@ from memory.facts.relations import SAME_AS, relation_named
 from memory.facts.weighing import UNDATED_WISH
 from memory.values import digest
 
-_AFTER_EVERY_TURN = 2**31
 _SIDES = ("subject", "object")
 
 
@@ -38,7 +37,7 @@ class Occasion(NamedTuple):
             temporal_type=claim.temporal_type or relation_named(claim.relation).temporal_type,
             said_at=max(self.now, not_before or self.now),
             recorded_at=self.now,
-            order=(_AFTER_EVERY_TURN, self.version, place),
+            order=(AFTER_EVERY_TURN, self.version, place),
         )
 
 

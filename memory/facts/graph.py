@@ -15,6 +15,8 @@ from experience_memory.wire.fields import (
 from memory.facts.claims import Claim
 from memory.values import Value
 
+AFTER_EVERY_TURN = 2**31
+"""The turn number, in `Evidence.order`, of what no turn said."""
 USER_ID = "user"
 
 Source = Literal["local", "model", "agent", "correction", "inference"]

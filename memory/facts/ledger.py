@@ -85,10 +85,12 @@ class Ledger:
         social = sorted(filter(_involves_others, put), key=lambda item: item.position)
         in_order = not social or self.cast.latest is None or self.cast.latest.position < social[0].position
         links_things = any(map(_links_things, (*put, *rewritten)))
-        if in_order and not links_things and not any(map(_involves_others, rewritten)):
+        if links_things:
+            self._recast({key: person.id for key, person in self.cast.of.items()})
+        elif in_order and not any(map(_involves_others, rewritten)):
             self._follow(put, social)
         else:
-            self._recast({key: person.id for key, person in self.cast.of.items()})
+            self._recast_people(put, social)
         self._recompute(settings)
         if baseless := [key for key in self._inferences if not all(map(self._holds, self.evidence[key].premises))]:
             self.change(settings, remove=baseless)
@@ -122,6 +124,21 @@ class Ledger:
             self._place(item)
         if social:
             self._stale_entities |= {person.id for person in self.cast.people}
+
+    def _recast_people(self, put: Sequence[Evidence], social: Sequence[Evidence]) -> None:
+        """Who is who is worked out again, but only evidence whose people have changed is placed again."""
+        before = self.cast
+        heard = {key: self.evidence.get(key) for key in (*before.heard, *(item.id for item in social))}
+        involved = (item for item in heard.values() if item and _involves_others(item))
+        self.cast = Cast(involved, {key: person.id for key, person in before.of.items()})
+        moved = (
+            key.partition(":")[0]
+            for key, person in self.cast.of.items()
+            if (old := before.of.get(key)) is None or (person.id, person.label) != (old.id, old.label)
+        )
+        for item in (*put, *map(self.evidence.__getitem__, dict.fromkeys(moved))):
+            self._place(item)
+        self._stale_entities |= {USER_ID, *(person.id for person in (*before.people, *self.cast.people))}
 
     def _recast(self, inherited: dict[str, str]) -> None:
         self.cast = Cast(filter(_involves_others, self.evidence.values()), inherited)

@@ -1,7 +1,7 @@
 """Who is who. Mentions of people and pets are read in time order, the way a listener would follow them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
 
@@ -67,6 +67,8 @@ class Cast:
         self.user = Person(USER_ID, USER.name)
         self.of: dict[str, Person] = {}
         """By mention key."""
+        self.heard: list[str] = []
+        """The ids of the evidence, in time order."""
         self.latest: Evidence | None = None
         self._recent: dict[Person, None] = {}
         self._by_first_name: defaultdict[str, set[Person]] = defaultdict(set)
@@ -78,13 +80,14 @@ class Cast:
         self._inherit(inherited)
 
     @property
-    def people(self) -> list[Person]:
+    def people(self) -> Iterator[Person]:
         """The most recently mentioned first."""
-        return list(reversed(self._recent))
+        return reversed(self._recent)
 
     def hear(self, evidence: Evidence) -> set[Person]:
         """Take in evidence that is later than all before. Returns the people whose name or id changed."""
         claim = evidence.claim
+        self.heard.append(evidence.id)
         self.latest, self._relabelled = evidence, set()
         subject, object_ = (
             self._bind(mention, evidence, mention_key(evidence.id, side)) if mention.is_someone else None

@@ -12,6 +12,8 @@ from memory.ports.records import RecordStore
 from memory.ports.store import Store
 from memory.values import UserKey
 
+NO_LIMIT = 2**31
+
 
 class Fence(NamedTuple):
     partition: int

@@ -17,7 +17,9 @@ BYTES_PER_TOKEN = 3
 
 _OPEN, _CLOSE = "<experience_context>\n", "</experience_context>"
 _ENTITY_CLOSE = "  </entity>\n"
-_NOT_XML = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
+_NOT_XML = "\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff"
+_UNSAFE, _UNSAFE_VALUE = re.compile(f"[&<>{_NOT_XML}]"), re.compile(f'[&<>"{_NOT_XML}]')
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
 
 
 class Note(NamedTuple):
@@ -94,10 +96,12 @@ def _element(tag: str, text: str, attributes: Mapping[str, str]) -> str:
 
 
 def _attributes(attributes: Mapping[str, str]) -> str:
-    return "".join(
-        ' {}="{}"'.format(name, _escaped(value).replace('"', "&quot;")) for name, value in attributes.items()
-    )
+    return "".join([f' {name}="{_escaped(value, _UNSAFE_VALUE)}"' for name, value in attributes.items()])
 
 
-def _escaped(text: str) -> str:
-    return _NOT_XML.sub(" ", text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+def _escaped(text: str, unsafe: re.Pattern[str] = _UNSAFE) -> str:
+    return unsafe.sub(_safe, text)
+
+
+def _safe(found: re.Match[str]) -> str:
+    return _ENTITIES.get(found[0], " ")

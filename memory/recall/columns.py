@@ -25,4 +25,4 @@ def best(scores: Scores, count: int) -> Rows:
     """The places of the highest scores, in no order."""
     if count >= len(scores):
         return np.arange(len(scores))
-    return np.argpartition(scores, len(scores) - count)[len(scores) - count :]
+    return scores.argpartition(len(scores) - count)[len(scores) - count :]

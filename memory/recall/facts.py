@@ -1,13 +1,14 @@
 """Choosing and ranking facts: those around an entity, those that bear on a question, or both."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from memory.facts.graph import USER_ID, Edge
+from memory.ports.vectors import Vectors
 from memory.recall.columns import best
 from memory.recall.lens import Lens
 from memory.recall.question import Question
@@ -70,72 +71,74 @@ def rank_around(lens: Lens, nearness: Mapping[str, float], limit: int) -> list[F
     return _best(found, limit)
 
 
-def rank_for_question(
-    lens: Lens,
-    question: Question,
-    turns: Sequence[FoundTurn],
-    scope: Mapping[str, float] | None,
-    limit: int,
-    *,
-    must_bear: bool,
-) -> list[FoundFact]:
-    """The facts that bear on the question. With a scope, which gives nearness by id, only facts in it.
+class FactSearch:
+    """Making one does all that needs no vector. With a scope, which gives nearness by id, only facts in it count."""
 
-    A fact in the scope counts whatever its topic, unless `must_bear`.
-    """
-    library = lens.library
-    mentioned = [library.entities[id_] for id_ in question.entity_ids if id_ in library.entities]
-    subjects = [entity.id for entity in mentioned if entity.type not in _COMMON_NOUNS]
-    nearness = around_entities(lens, subjects, 1) if scope is None else scope
-    topics = _topics(lens, question, turns, nearness, limit, only_near=scope is not None)
-    for edge_id in topics.keys() & around_entities(lens, list({*question.entity_ids} - {*subjects}), 1):
-        topics[edge_id] += _OBJECT_NAMED
+    def __init__(self, lens: Lens, question: Question, scope: Mapping[str, float] | None) -> None:
+        library, index = lens.library, lens.library.facts
+        self._lens = lens
+        self._question = question
+        self._scope = scope
+        mentioned = [library.entities[id_] for id_ in question.entity_ids if id_ in library.entities]
+        self._subjects = [entity.id for entity in mentioned if entity.type not in _COMMON_NOUNS]
+        self._nearness = around_entities(lens, self._subjects, 1) if scope is None else scope
+        self._hinted = around_entities(lens, list({*question.entity_ids} - {*self._subjects}), 1)
+        near = np.zeros(index.size, np.bool_)
+        near[[index.rows[edge_id] for edge_id in self._nearness]] = True
+        (eligible,) = (index.alive if scope is None else near).nonzero()
+        if lens.relations is not None:
+            eligible = eligible[[library.edges[index.ids[row]].relation in lens.relations for row in eligible]]
+        self._eligible = eligible
+        self._matches = index.match(question.keywords)
+        self._backdrop = index.vectors.backdrop()
+        self._rough = 8 * self._matches.shares + 2 * near
+        if question.domains:
+            self._rough += 3 * preferences_in_area(index, question)
 
-    # Of someone well known, a pointed question wants the facts on its point, not all of them.
-    is_broad = question.wants_advice or USER_ID in subjects or len(nearness) <= _FEW_FACTS
-    takes_near = not must_bear and (scope is not None or is_broad)
-    bar = max(RELEVANT, min(max(topics.values(), default=0), 1) - _MARGIN)
-    bearing: dict[str, float] = {}
-    for edge_id, topic in topics.items():
-        own_bar = RELEVANT if library.facts.has_trait(edge_id, Trait.PREFERENCE) else bar
-        if topic >= own_bar or (takes_near and edge_id in nearness) or lens.relations is not None:
-            # Asked about what has changed, the answer is what took its place.
-            for id_ in (edge_id, _latest(lens, library.edges[edge_id])):
-                if scope is None or id_ in scope:
-                    bearing[id_] = max(topic, bearing.get(id_, 0))
-    found: list[FoundFact] = []
-    for edge_id, topic in bearing.items():
-        edge = library.edges[edge_id]
-        # A question that names nobody is about the user.
-        about_user = 0.5 if edge.subject_id == USER_ID else 0
-        found += _weigh(lens, edge, nearness.get(edge_id, about_user), topic)
-    return _best(found, limit)
+    def ranked(
+        self, vector: Vectors | None, turns: Sequence[FoundTurn], limit: int, *, must_bear: bool
+    ) -> list[FoundFact]:
+        """The facts that bear on the question. A fact in the scope counts whatever its topic, unless `must_bear`."""
+        lens, library, scope, nearness = self._lens, self._lens.library, self._scope, self._nearness
+        topics = self._topics(vector, turns, limit)
+        for edge_id in topics.keys() & self._hinted.keys():
+            topics[edge_id] += _OBJECT_NAMED
 
+        # Of someone well known, a pointed question wants the facts on its point, not all of them.
+        is_broad = self._question.wants_advice or USER_ID in self._subjects or len(nearness) <= _FEW_FACTS
+        takes_near = not must_bear and (scope is not None or is_broad)
+        bar = max(RELEVANT, min(max(topics.values(), default=0), 1) - _MARGIN)
+        bearing: dict[str, float] = {}
+        for edge_id, topic in topics.items():
+            bears = topic >= bar or (topic >= RELEVANT and library.facts.has_trait(edge_id, Trait.PREFERENCE))
+            if bears or (takes_near and edge_id in nearness) or lens.relations is not None:
+                # Asked about what has changed, the answer is what took its place.
+                for id_ in (edge_id, _latest(lens, library.edges[edge_id])):
+                    if scope is None or id_ in scope:
+                        bearing[id_] = max(topic, bearing.get(id_, 0))
+        found: list[FoundFact] = []
+        for edge_id, topic in bearing.items():
+            edge = library.edges[edge_id]
+            # A question that names nobody is about the user.
+            about_user = 0.5 if edge.subject_id == USER_ID else 0
+            found += _weigh(lens, edge, nearness.get(edge_id, about_user), topic)
+        return _best(found, limit)
 
-def _topics(
-    lens: Lens, question: Question, turns: Sequence[FoundTurn], near_ids: Iterable[str], limit: int, *, only_near: bool
-) -> dict[str, float]:
-    """The relevance of the likeliest facts, by their own words or those of a turn that taught them."""
-    library, index = lens.library, lens.library.facts
-    taught = {
-        edge.id: min(turn.relevance * _SECOND_HAND, _MOST_SECOND_HAND)
-        for turn in sorted(turns, key=lambda turn: turn.relevance)
-        if turn.relevance * _SECOND_HAND >= RELEVANT
-        for edge in library.taught_by(turn.id)
-    }
-    near = np.zeros(index.size, np.bool_)
-    near[[index.rows[edge_id] for edge_id in near_ids]] = True
-    eligible = np.flatnonzero(near if only_near else index.alive)
-    if lens.relations is not None:
-        eligible = eligible[[library.edges[index.ids[row]].relation in lens.relations for row in eligible]]
-    matches = index.match(question.keywords)
-    rough = index.vectors.estimates(index.vectors.contrast(question.vector)) + 8 * matches.shares + 2 * near
-    if question.domains:
-        rough += 3 * preferences_in_area(index, question)
-    chosen = eligible[best(rough[eligible], _CANDIDATES + 2 * limit)].tolist()
-    rows = np.array(list({*chosen, *(index.rows[edge_id] for edge_id in taught)}), np.intp)
-    own = relevance(index, rows, index.vectors.cosines(rows, question.vector), matches, question).tolist()
-    return {index.ids[row]: max(topic, taught.get(index.ids[row], 0)) for row, topic in zip(rows, own, strict=True)}
+    def _topics(self, vector: Vectors | None, turns: Sequence[FoundTurn], limit: int) -> dict[str, float]:
+        """The relevance of the likeliest facts, by their own words or those of a turn that taught them."""
+        library, index = self._lens.library, self._lens.library.facts
+        taught = {
+            edge.id: min(turn.relevance * _SECOND_HAND, _MOST_SECOND_HAND)
+            for turn in sorted(turns, key=lambda turn: turn.relevance)
+            if turn.relevance * _SECOND_HAND >= RELEVANT
+            for edge in library.taught_by(turn.id)
+        }
+        rough = index.vectors.estimates(self._backdrop.contrast(vector)) + self._rough
+        chosen = self._eligible[best(rough[self._eligible], _CANDIDATES + 2 * limit)].tolist()
+        places = list({*chosen, *(index.rows[edge_id] for edge_id in taught)})
+        rows, ids = np.array(places, np.intp), [index.ids[row] for row in places]
+        own = relevance(index, rows, index.vectors.cosines(rows, vector)[0], self._matches, self._question).tolist()
+        return {id_: max(topic, taught.get(id_, 0)) for id_, topic in zip(ids, own, strict=True)}
 
 
 def _latest(lens: Lens, edge: Edge) -> str:

@@ -13,75 +13,79 @@ from memory.ports.vectors import Vectors
 from memory.recall.block import Note
 from memory.recall.columns import Mask
 from memory.recall.context import compose
-from memory.recall.facts import FoundFact, around_entities, rank_around, rank_for_question
+from memory.recall.facts import FactSearch, FoundFact, around_entities, rank_around
 from memory.recall.index import Index
 from memory.recall.lens import Lens
 from memory.recall.library import Library
 from memory.recall.passages import clipped, own_words
 from memory.recall.question import Question, read_question
-from memory.recall.turns import FoundTurn, rank_turns
+from memory.recall.turns import FoundTurn, TurnSearch
 from memory.recall.words import keywords_of, words_of
 
 _PREFERENCES = frozenset(name for name, relation in RELATIONS.items() if relation.preference)
 
 
 def text_to_embed(query: Query) -> str | None:
-    """What `recall` wants the vector of, if anything."""
+    """What a `Search` wants the vector of, if anything."""
     area = _area(query.relation) if query.relation and not _known_relations(query.relation) else ""
     return clipped(f"{area} {own_words(query.text) if query.text else ''}".strip()) or None
 
 
-def recall(
-    library: Library,
-    query: Query,
-    vector: Vectors | None,
-    now: datetime,
-    settings: Settings,
-    notes: Sequence[Note] = (),
-) -> Recall:
-    """`vector` is that of `text_to_embed(query)`; without it, the search is by keywords alone."""
-    relations = _relations(library, query.relation)
-    lens = Lens(library, settings, now, query.audience, query.as_of, query.min_confidence, relations)
-    named = library.directory.named(query.entity) if query.entity else []
-    is_area = query.relation is not None and relations is None
-    text = text_to_embed(query) if query.text or is_area else None
-    question = None
-    if text is None and named:
-        facts = rank_around(lens, around_entities(lens, named, query.max_hops), query.limit)
-        turns = _sources(lens, facts, query.limit)
-    else:
-        question = read_question(text or query.entity or "", vector if text else None, lens)
-        question = question._replace(wants_advice=question.wants_advice or is_area)
-        lens = replace(lens, looks_back=question.looks_back, periods=question.periods)
-        facts, turns = _search(lens, query, question, named, is_area)
+class Search:
+    """Making one does all that needs no vector, so that it can be done while the query is being embedded.
 
-    ends = [end for fact in facts for end in (fact.edge.subject_id, fact.edge.object_id)]
-    entity_ids = dict.fromkeys(ends if query.audience == "group" else [*named, *ends])
-    edges = [lens.view(fact.edge) for fact in facts]
-    entities = [library.entities[id_] for id_ in entity_ids if id_ in library.entities]
-    return Recall(
-        entities=[view_entity(entity) for entity in entities[: query.limit]],
-        edges=edges,
-        episodes=[view_episode(library.episodes[turn.id], library.outdated(turn.id)) for turn in turns],
-        context=compose(lens, query, question, list(zip(facts, edges, strict=True)), turns, notes),
-    )
+    It holds for as long as the library stays at its version.
+    """
 
+    def __init__(self, library: Library, query: Query, now: datetime, settings: Settings) -> None:
+        relations = _relations(library, query.relation)
+        self._query = query
+        self._lens = Lens(library, settings, now, query.audience, query.as_of, query.min_confidence, relations)
+        self._named = library.directory.named(query.entity) if query.entity else []
+        self._is_area = query.relation is not None and relations is None
+        self._text = text_to_embed(query) if query.text or self._is_area else None
+        self._question: Question | None = None
+        if self._text is not None or not self._named:
+            self._question = self._prepare(read_question(self._text or query.entity or "", self._lens))
 
-def _search(
-    lens: Lens, query: Query, question: Question, named: list[str], is_area: bool
-) -> tuple[list[FoundFact], list[FoundTurn]]:
-    library = lens.library
-    allowed, scope = library.turns.alive, None
-    if lens.as_of:
-        allowed = allowed & (library.timeline.time[: len(allowed)] <= lens.as_of.timestamp())
-    if named:
-        scope = around_entities(lens, named, query.max_hops)
-    elif query.entity:
-        # No entity goes by that name, but it may be part of one, or of a turn that taught no fact.
-        allowed = allowed & _naming(library.turns, query.entity)
-        scope = {library.facts.ids[row]: 1.0 for row in _naming(library.facts, query.entity).nonzero()[0]}
-    turns = rank_turns(library, question, allowed, lens.at, query.limit) if query.audience == "private" else []
-    return rank_for_question(lens, question, turns, scope, query.limit, must_bear=is_area), turns
+    def answer(self, vector: Vectors | None, notes: Sequence[Note] = ()) -> Recall:
+        """`vector` is that of `text_to_embed(query)`; without it, the search is by keywords alone."""
+        lens, library, query = self._lens, self._lens.library, self._query
+        if self._question is None:
+            facts = rank_around(lens, around_entities(lens, self._named, query.max_hops), query.limit)
+            turns = _sources(lens, facts, query.limit)
+        else:
+            vector = vector if self._text else None
+            turns = self._turns.ranked(vector, lens.at, query.limit) if self._turns else []
+            facts = self._facts.ranked(vector, turns, query.limit, must_bear=self._is_area)
+
+        ends = [end for fact in facts for end in (fact.edge.subject_id, fact.edge.object_id)]
+        entity_ids = dict.fromkeys(ends if query.audience == "group" else [*self._named, *ends])
+        edges = [lens.view(fact.edge) for fact in facts]
+        entities = [library.entities[id_] for id_ in entity_ids if id_ in library.entities]
+        return Recall(
+            entities=[view_entity(entity) for entity in entities[: query.limit]],
+            edges=edges,
+            episodes=[view_episode(library.episodes[turn.id], library.outdated(turn.id)) for turn in turns],
+            context=compose(lens, query, self._question, list(zip(facts, edges, strict=True)), turns, notes),
+        )
+
+    def _prepare(self, question: Question) -> Question:
+        question = question._replace(wants_advice=question.wants_advice or self._is_area)
+        lens = self._lens = replace(self._lens, looks_back=question.looks_back, periods=question.periods)
+        library, query = lens.library, self._query
+        allowed, scope = library.turns.alive, None
+        if lens.as_of:
+            allowed = allowed & (library.timeline.time[: len(allowed)] <= lens.as_of.timestamp())
+        if self._named:
+            scope = around_entities(lens, self._named, query.max_hops)
+        elif query.entity:
+            # No entity goes by that name, but it may be part of one, or of a turn that taught no fact.
+            allowed = allowed & _naming(library.turns, query.entity)
+            scope = {library.facts.ids[row]: 1.0 for row in _naming(library.facts, query.entity).nonzero()[0]}
+        self._turns = TurnSearch(library, question, allowed) if query.audience == "private" else None
+        self._facts = FactSearch(lens, question, scope)
+        return question
 
 
 def _naming(index: Index, name: str) -> Mask:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from memory.facts.graph import USER_ID, Period
-from memory.ports.vectors import Vectors
 from memory.recall.domains import domains_of
 from memory.recall.lens import Lens
 from memory.recall.passages import clipped, own_words
@@ -58,7 +57,6 @@ _ASKS_ASSISTANT = re.compile(
 
 class Question(NamedTuple):
     keywords: list[str]
-    vector: Vectors | None
     domains: int
     entity_ids: list[str]
     voices: list[list[int]]
@@ -79,7 +77,7 @@ class Question(NamedTuple):
     """It asks about what is no longer so."""
 
 
-def read_question(text: str, vector: Vectors | None, lens: Lens) -> Question:
+def read_question(text: str, lens: Lens) -> Question:
     library, now, zone = lens.library, lens.at, lens.zone
     text = clipped(own_words(text))
     lower = text.lower().replace("’", "'")
@@ -105,7 +103,6 @@ def read_question(text: str, vector: Vectors | None, lens: Lens) -> Question:
     by_default = [[ASSISTANT_VOICE if _ASKS_ASSISTANT.search(lower) else USER_VOICE]]
     return Question(
         keywords=keywords,
-        vector=vector,
         domains=domains_of(keywords),
         entity_ids=library.directory.mentioned(words) + ([USER_ID] if _ASKS_ALL.search(lower) else []),
         voices=[timeline.voices_by_name[name] for name in dict.fromkeys(names)] or by_default,

@@ -6,11 +6,13 @@ softmax regression on labelled conversations and rounded.
 
 import math
 from datetime import datetime
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from memory.ports.vectors import Vectors
 from memory.recall.columns import Mask, Rows, Scores, best
 from memory.recall.index import Matches
 from memory.recall.library import Library
@@ -42,74 +44,87 @@ class FoundTurn(NamedTuple):
     relevance: float
 
 
-def rank_turns(library: Library, question: Question, allowed: Mask, now: datetime, limit: int) -> list[FoundTurn]:
-    """The best of the allowed rows, best first."""
-    index, timeline = library.turns, library.timeline
-    matches = index.match(question.keywords)
-    contrast = index.vectors.contrast(question.vector)
-    estimates = index.vectors.estimates(contrast)
-    # A long question has more keywords to match, but its answer holds few more of them.
-    keyword_scale = 1 / math.sqrt(sum(hit.rarity for hit in matches.hits) or 1)
-    cues = _cues(library, question)
-    rough = np.where(allowed, matches.scores * (_KEYWORDS * keyword_scale) + estimates + cues, -np.inf)
-    rows = _candidates(library, question, rough, estimates, allowed, limit)
+class TurnSearch:
+    """Making one does all that needs no vector."""
 
-    around = timeline.around(rows, _BEFORE, _AFTER)
-    meaning = np.zeros(index.size, np.float32)
-    products = index.vectors.cosines(rows, contrast)
-    meaning[rows] = np.maximum(products, 0)
-    keywords, in_sitting = _keyword_scores(library, matches, around)
-    bearing = relevance(index, rows, index.vectors.cosines(rows, question.vector), matches, question)
-    preference = index.traits[rows] & Trait.PREFERENCE.value > 0
-    scores = (
-        keyword_scale * (_KEYWORDS * keywords + _KEYWORDS_IN_SITTING * in_sitting)
-        + _MEANING_REACH @ meaning[around]
-        + _MEANING_REACH[_BEFORE] * np.minimum(products, 0)
-        + cues[rows]
-        + _trait_scores(question)[index.traits[rows]]
-        + _LENGTH * np.log1p(np.minimum(index.lengths[rows], _FULL_LENGTH))
-        + _OPENING * (around[_BEFORE - 2] == 0)
-        + _RECENCY * np.exp(-np.abs(now.timestamp() - timeline.time[rows]) / (_RECENT_DAYS * _DAY))
-        + _PREFERENCE_THAT_BEARS * question.wants_advice * (preference & (bearing >= RELEVANT))
-    )
-    if question.periods:
-        lift = 2 * RELEVANT if question.is_only_a_date else _ON_THE_DAY
-        bearing = bearing + lift * (_closeness(timeline.time[rows], question) > 0.5)
-    has_grounds = np.flatnonzero((keywords > 0) | (bearing > 0) | (products != 0))
-    kept = has_grounds[best(scores[has_grounds], max(limit, _LEAST_KEPT))]
-    # Neighbours earn a turn its place in the list; within the list, turns that answer by themselves come first.
-    kept = kept[np.argsort(-(scores + _DIRECTNESS * bearing)[kept], kind="stable")][:limit]
-    return [FoundTurn(index.ids[row], score) for row, score in zip(rows[kept], bearing[kept].tolist(), strict=True)]
+    def __init__(self, library: Library, question: Question, allowed: Mask) -> None:
+        self._library = library
+        self._question = question
+        self._allowed = allowed
+        self._matches = matches = library.turns.match(question.keywords)
+        self._backdrop = library.turns.vectors.backdrop()
+        # A long question has more keywords to match, but its answer holds few more of them.
+        self._keyword_scale = 1 / math.sqrt(sum(hit.rarity for hit in matches.hits) or 1)
+        self._cues = _cues(library, question)
+        self._barred = np.where(allowed, np.float32(0), np.float32(-np.inf))
+        self._rough = matches.scores * (_KEYWORDS * self._keyword_scale) + self._cues + self._barred
+        self._by_sitting = _sitting_scores(library, matches)
+        self._preferences = np.flatnonzero(preferences_in_area(library.turns, question)) if question.domains else None
+
+    def ranked(self, vector: Vectors | None, now: datetime, limit: int) -> list[FoundTurn]:
+        """The best of the allowed rows, best first."""
+        index, timeline, question = self._library.turns, self._library.timeline, self._question
+        contrast = self._backdrop.contrast(vector)
+        rows = self._candidates(index.vectors.estimates(contrast), limit)
+        around = timeline.around(rows, _BEFORE, _AFTER)
+        products, cosines = index.vectors.cosines(rows, contrast, vector)
+        meaning = np.zeros(index.size, np.float32)
+        meaning[rows] = np.maximum(products, 0)
+        keywords = self._keywords_near(around)
+        in_sitting = self._by_sitting[timeline.sitting[rows]]
+        bearing = relevance(index, rows, cosines, self._matches, question)
+        traits = index.traits[rows]
+        scores = (
+            self._keyword_scale * (_KEYWORDS * keywords + _KEYWORDS_IN_SITTING * in_sitting)
+            + _MEANING_REACH @ meaning[around]
+            + _MEANING_REACH[_BEFORE] * np.minimum(products, 0)
+            + self._cues[rows]
+            + _trait_scores(question.wants_time, bool(question.periods), question.wants_name)[traits]
+            + _LENGTH * np.log1p(np.minimum(index.lengths[rows], _FULL_LENGTH))
+            + _OPENING * (around[_BEFORE - 2] == 0)
+            + _RECENCY * np.exp(-np.abs(now.timestamp() - timeline.time[rows]) / (_RECENT_DAYS * _DAY))
+        )
+        if question.wants_advice:
+            scores += _PREFERENCE_THAT_BEARS * ((traits & Trait.PREFERENCE.value > 0) & (bearing >= RELEVANT))
+        if question.periods:
+            lift = 2 * RELEVANT if question.is_only_a_date else _ON_THE_DAY
+            bearing = bearing + lift * (_closeness(timeline.time[rows], question) > 0.5)
+        (has_grounds,) = ((keywords > 0) | (bearing > 0) | (products != 0)).nonzero()
+        kept = has_grounds[best(scores[has_grounds], max(limit, _LEAST_KEPT))]
+        # Neighbours earn a turn its place in the list; within the list, turns that answer by themselves come first.
+        kept = kept[(-(scores + _DIRECTNESS * bearing)[kept]).argsort(kind="stable")][:limit]
+        found = zip(rows[kept].tolist(), bearing[kept].tolist(), strict=True)
+        return [FoundTurn(index.ids[row], score) for row, score in found]
+
+    def _candidates(self, estimates: Scores, limit: int) -> Rows:
+        rough = self._rough + estimates
+        seeds = best(rough, _SEEDS + limit)
+        groups = [self._library.timeline.around(seeds, 1, 2).ravel(), best(estimates + self._barred, _NEAREST)]
+        if self._preferences is not None:
+            groups.append(self._preferences[best(rough[self._preferences], _PREFERENCES)])
+        chosen = np.zeros(len(self._allowed), np.bool_)
+        chosen[np.concatenate(groups)] = True
+        return (chosen & self._allowed).nonzero()[0]
+
+    def _keywords_near(self, around: Rows) -> Scores:
+        """Each keyword counts once, where it is nearest."""
+        nearby = np.zeros(around.shape[1], np.float32)
+        by_row = np.zeros(len(self._allowed), np.float32)
+        for hit in self._matches.hits:
+            by_row[hit.rows] = hit.scores
+            nearby += (by_row[around] * _KEYWORD_REACH).max(axis=0)
+            by_row[hit.rows] = 0
+        return nearby
 
 
-def _candidates(
-    library: Library, question: Question, rough: Scores, estimates: Scores, allowed: Mask, limit: int
-) -> Rows:
-    seeds = best(rough, _SEEDS + limit)
-    groups = [library.timeline.around(seeds, 1, 2).ravel(), best(np.where(allowed, estimates, -np.inf), _NEAREST)]
-    if question.domains:
-        preferences = np.flatnonzero(preferences_in_area(library.turns, question))
-        groups.append(preferences[best(rough[preferences], _PREFERENCES)])
-    chosen = np.zeros(len(allowed), np.bool_)
-    chosen[np.concatenate(groups)] = True
-    return np.flatnonzero(chosen & allowed)
-
-
-def _keyword_scores(library: Library, matches: Matches, around: Rows) -> tuple[Scores, Scores]:
-    """Each keyword counts once, where it is nearest; and once more for the sitting, read as one document."""
+def _sitting_scores(library: Library, matches: Matches) -> Scores:
+    """Each sitting's score, read as one document."""
     timeline = library.timeline
-    nearby, in_sitting = np.zeros((2, around.shape[1]), np.float32)
-    by_row = np.zeros(library.turns.size, np.float32)
-    sittings = timeline.sitting[around[_BEFORE]]
+    scores = np.zeros(timeline.sittings + 1, np.float32)
     for hit in matches.hits:
-        by_row[hit.rows] = hit.scores
-        nearby += (by_row[around] * _KEYWORD_REACH).max(axis=0)
-        by_row[hit.rows] = 0
-        counts = np.bincount(timeline.sitting[hit.rows], minlength=timeline.sittings + 1)
-        rarity = math.log((timeline.sittings + 1) / (np.count_nonzero(counts) + 0.5))
-        own = counts[sittings]
-        in_sitting += rarity * own / (own + 1.2)
-    return nearby, in_sitting
+        counts = np.bincount(timeline.sitting[hit.rows], minlength=len(scores))
+        scores += math.log(len(scores) / (np.count_nonzero(counts) + 0.5)) * counts / (counts + 1.2)
+    return scores
 
 
 def _cues(library: Library, question: Question) -> Scores:
@@ -136,13 +151,14 @@ def _closeness(times: NDArray[np.float64], question: Question) -> Scores:
     return closeness
 
 
-def _trait_scores(question: Question) -> Scores:
+@cache
+def _trait_scores(wants_time: bool, names_a_time: bool, wants_name: bool) -> Scores:
     """What each combination of traits says about a turn's chance of being the answer."""
     weights = {
         Trait.PERSONAL: 0.6,
         Trait.ASKS: -0.5,
-        Trait.DATED: 0.4 + 1.75 * question.wants_time + 0.7 * bool(question.periods),
-        Trait.NAMES: 0.4 + 1.2 * question.wants_name,
+        Trait.DATED: 0.4 + 1.75 * wants_time + 0.7 * names_a_time,
+        Trait.NAMES: 0.4 + 1.2 * wants_name,
     }
     combinations = np.arange(1 << len(Trait))
     scores: Scores = np.sum([weight * (combinations & trait.value > 0) for trait, weight in weights.items()], axis=0)

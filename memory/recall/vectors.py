@@ -1,5 +1,8 @@
 """The vectors of an index, with a quick first pass over their signs when there are many."""
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,6 +15,22 @@ EXACT_UP_TO = 1500
 _SAMPLE = 256
 _LEAST_SPREAD = 0.06
 _FEW_ROWS = 30
+
+
+class Backdrop(NamedTuple):
+    """What a table's rows share (the speakers' names, their manner), which says nothing about which one answers."""
+
+    sample: Vectors
+    common: Vectors
+    weight: float
+
+    def contrast(self, vector: Vectors | None) -> Vectors | None:
+        """The query without it, scaled so that its products with the rows spread by about 1."""
+        if vector is None or not self.sample.size:
+            return None
+        own = vector - self.common * (float(vector @ self.common) * self.weight)
+        scaled: Vectors = own / max(_mean_and_spread(self.sample @ own)[1], _LEAST_SPREAD)
+        return scaled
 
 
 class VectorTable:
@@ -44,25 +63,17 @@ class VectorTable:
     def get(self, rows: Rows) -> Vectors:
         return self._vectors[rows]
 
-    def cosines(self, rows: Rows, vector: Vectors | None) -> Scores:
-        if vector is None or not self._signs:
-            return np.zeros(len(rows), np.float32)
-        return self._vectors[rows] @ vector
+    def cosines(self, rows: Rows, *vectors: Vectors | None) -> list[Scores]:
+        """For each of the vectors, its products with the rows."""
+        chosen, zeros = self._vectors[rows], np.zeros(len(rows), np.float32)
+        return [zeros if vector is None or not self._signs else chosen @ vector for vector in vectors]
 
-    def contrast(self, vector: Vectors | None) -> Vectors | None:
-        """The query without what all rows have in common, scaled so that its products with them spread by about 1.
-
-        What they share (the speakers' names, their manner) says nothing about which one answers.
-        """
-        if vector is None or not self._signs:
-            return None
+    def backdrop(self) -> Backdrop:
         sample = self._vectors[1 : self._size : self._size // _SAMPLE + 1]
-        common = sample.sum(axis=0)
-        common /= max(float(np.linalg.norm(common)), 1e-6)
+        common = np.ones(len(sample), np.float32) @ sample
+        common /= max(math.sqrt(common @ common), 1e-6)
         # Among a few rows, what they have in common may be the very thing asked about.
-        own = vector - common * (float(vector @ common) * self._size / (self._size + _FEW_ROWS))
-        scaled: Vectors = own / max(float((sample @ own).std()), _LEAST_SPREAD)
-        return scaled
+        return Backdrop(sample, common, self._size / (self._size + _FEW_ROWS))
 
     def estimates(self, contrast: Vectors | None) -> Scores:
         """Every row's product with the contrast, roughly: good for choosing the rows to compare exactly."""
@@ -74,9 +85,16 @@ class VectorTable:
         for column, word in zip(self._signs, _signs_of(contrast[None])[0], strict=True):
             differing += np.bitwise_count(column[: self._size] ^ word)
         distances = differing.astype(np.float32)
-        sample = distances[:: self._size // _SAMPLE]
-        estimates: Scores = (sample.mean() - distances) / max(float(sample.std()), 1)
+        mean, spread = _mean_and_spread(distances[:: self._size // _SAMPLE])
+        estimates: Scores = (mean - distances) / max(spread, 1)
         return estimates
+
+
+def _mean_and_spread(values: Scores) -> tuple[float, float]:
+    """Several times quicker than numpy's own on a few hundred values."""
+    mean = float(values.sum()) / len(values)
+    deviations = values - mean
+    return mean, math.sqrt(deviations @ deviations / len(values))
 
 
 def _signs_of(vectors: Vectors) -> NDArray[np.uint64]:

@@ -9,15 +9,13 @@ from typing import Annotated
 import typer
 
 from cli import output
+from cli.bench_options import JsonFile
 from cli.output import err, fail, say
 
 app = typer.Typer()
 
 Servers = Annotated[
     Path | None, typer.Option(help="Run hosted, on private copies of the servers that deploy/local-servers put here.")
-]
-JsonFile = Annotated[
-    typer.FileTextWrite | None, typer.Option("--json", lazy=False, help="Also write the figures here.")
 ]
 
 

@@ -1,6 +1,5 @@
 """`em bench extraction`."""
 
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -8,8 +7,8 @@ import typer
 from rich.progress import track
 
 from cli import output
+from cli.bench_options import Plot
 from cli.connecting import ConfigFile
-from memory.errors import SetupError
 
 app = typer.Typer()
 
@@ -22,14 +21,12 @@ def extraction(
     config: ConfigFile = None,
     faults: Annotated[bool, typer.Option("--faults", help="List each missed and each wrong fact.")] = False,
     json_file: Annotated[Path | None, typer.Option("--json", help="Write the scores here.")] = None,
-    plot: Annotated[Path | None, typer.Option(help="Draw the reliability plot here.")] = None,
+    plot: Plot = None,
 ) -> None:
     """Score the configured extractor: precision, recall and calibration."""
     from sim.bench import extraction as bench
     from sim.service import throwaway_service
 
-    if plot and find_spec("matplotlib") is None:
-        raise SetupError("--plot needs the extra experience-memory[plots]")
     cases = bench.read_cases(corpus or bench.CORPUS / "held_out.jsonl")
     with throwaway_service(config) as service, service.client() as client:
         outcomes = list(track(bench.run(client, cases), "Reading", len(cases), console=output.err, transient=True))

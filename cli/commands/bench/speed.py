@@ -1,58 +1,139 @@
-"""`em bench speed`."""
+"""`em bench speed`, `users`, `soak` and `peers`."""
 
 import asyncio
 import json
-import time
+from collections.abc import AsyncIterator, Callable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cli.bench_options import JsonFile, Plot
 from cli.connecting import ConfigFile
 from cli.output import say
 
+if TYPE_CHECKING:
+    from sim.bench.speed.figures import Figure
+    from sim.bench.speed.subject import Subject
+    from sim.bench.speed.workload import Workload
+
 app = typer.Typer()
+
+Locomo = Annotated[Path, typer.Argument(help="Conversations with questions, in LoCoMo's JSON format.")]
+Keep = Annotated[Path | None, typer.Option(help="Keep the service's data here, so that a later run imports nothing.")]
 
 
 @app.command()
 def speed(
-    locomo: Annotated[Path, typer.Argument(help="Conversations with questions, in LoCoMo's JSON format.")],
+    locomo: Locomo,
     turns: Annotated[
         list[int] | None, typer.Option(min=1, help="A history's length; 10000 by default. Repeatable.")
     ] = None,
     samples: Annotated[int, typer.Option(min=10, help="Requests behind each latency.")] = 500,
-    users: Annotated[int, typer.Option(min=0, help="Also measure memory and idle cost with this many users.")] = 0,
-    minutes: Annotated[float, typer.Option(min=0, help="Also run a mixed load for this long.")] = 0,
     config: ConfigFile = None,
-    json_file: Annotated[Path | None, typer.Option("--json", help="Write the figures here.")] = None,
+    keep: Keep = None,
+    json_file: JsonFile = None,
+    plot: Plot = None,
 ) -> None:
-    """Measure latency, throughput and footprint, each beside its floor."""
-    from sim.bench.recall import read_conversations
-    from sim.bench.speed.measures import Bench, Figure
-    from sim.bench.speed.workload import Workload
-    from sim.service import LocalService, throwaway_service
+    """Measure start, rest, reports, queries and imports, each beside its floor."""
+    from sim.bench.speed.figures import Figure
+    from sim.bench.speed.floors import bare_start_seconds
+    from sim.bench.speed.footprint import at_rest
+    from sim.bench.speed.latency import Timings
 
-    workload = Workload(read_conversations(locomo))
-    figures: list[Figure] = []
+    async def measure(subject: "Subject", workload: "Workload") -> AsyncIterator[Figure]:
+        await subject.catch_up()
+        async for figure in at_rest(subject):
+            yield figure
+        bare = await bare_start_seconds(len(subject.service.status().actors))
+        yield Figure("Start", subject.service.start_seconds, "s", bare, "bare Ray")
+        timings = Timings(subject, workload, samples)
+        for part in (timings.reports(), timings.throughput(), *map(timings.history, turns or [10_000])):
+            async for figure in part:
+                yield figure
 
-    def show(figure: Figure) -> None:
-        figures.append(figure)
-        name, value, unit, baseline, against = figure
-        ratio = f"  ({value / baseline:.2f} x {baseline:.1f}, {against})" if baseline else ""
-        say(f"{name}: {value:.1f} {unit}{ratio}")
+    _keep(_run(measure, locomo, config, keep), json_file, plot, "ms")
 
-    async def measure(service: LocalService) -> None:
-        bench = Bench(service, workload, samples)
-        parts = [bench.at_rest(), bench.reports(), *(bench.history(length) for length in turns or [10_000])]
-        parts += [*([bench.many_users(users)] if users else []), *([bench.mixed_load(minutes)] if minutes else [])]
-        async with bench.http.session:
-            for part in parts:
+
+@app.command()
+def users(
+    locomo: Locomo,
+    many: Annotated[int, typer.Option("--users", min=1)] = 10_000,
+    config: ConfigFile = None,
+    json_file: JsonFile = None,
+    plot: Plot = None,
+) -> None:
+    """Measure memory as users are added, and what they cost when idle."""
+    from sim.bench.speed.footprint import many_users
+
+    _keep(_run(lambda subject, workload: many_users(subject, workload, many), locomo, config), json_file, plot, "MB")
+
+
+@app.command()
+def soak(
+    locomo: Locomo,
+    minutes: Annotated[float, typer.Option(min=0)] = 60,
+    config: ConfigFile = None,
+    json_file: JsonFile = None,
+    plot: Plot = None,
+) -> None:
+    """Measure memory over a long load of reports, queries and erasures. Any error ends it."""
+    from sim.bench.speed.footprint import mixed_load
+
+    _keep(_run(lambda subject, workload: mixed_load(subject, workload, minutes), locomo, config), json_file, plot, "MB")
+
+
+@app.command()
+def peers(
+    locomo: Locomo,
+    mem0: Annotated[Path | None, typer.Option(exists=True, help="The Python of an environment with mem0.")] = None,
+    hindsight: Annotated[str | None, typer.Option(help="The URL of a Hindsight server with no language model.")] = None,
+    turns: Annotated[int, typer.Option(min=1, help="The history's length.")] = 10_000,
+    keep: Keep = None,
+    json_file: JsonFile = None,
+    plot: Plot = None,
+) -> None:
+    """Put the same history and questions to this service, mem0 and Hindsight."""
+    from sim.bench.speed.peers import Contest
+
+    async def measure(subject: "Subject", workload: "Workload") -> AsyncIterator["Figure"]:
+        contest = Contest(workload, turns)
+        for part in (contest.ours(subject), mem0 and contest.mem0(mem0), hindsight and contest.hindsight(hindsight)):
+            if part:
                 async for figure in part:
-                    show(figure)
+                    yield figure
 
-    started = time.perf_counter()
-    with throwaway_service(config) as service:
-        show(Figure("Start", time.perf_counter() - started, "s"))
-        asyncio.run(measure(service))
+    _keep(_run(measure, locomo, None, keep), json_file, plot, "ms")
+
+
+def _run(
+    measure: Callable[["Subject", "Workload"], AsyncIterator["Figure"]],
+    locomo: Path,
+    config: Path | None,
+    keep: Path | None = None,
+) -> list["Figure"]:
+    from sim.bench.recall import read_conversations
+    from sim.bench.speed.subject import connected
+    from sim.bench.speed.workload import Workload
+    from sim.service import throwaway_service
+
+    workload, figures = Workload(read_conversations(locomo)), []
+
+    async def show() -> None:
+        async with connected(service) as subject:
+            async for figure in measure(subject, workload):
+                say(str(figure))
+                figures.append(figure)
+
+    with throwaway_service(config, keep=keep) as service:
+        asyncio.run(show())
+    return figures
+
+
+def _keep(figures: list["Figure"], json_file: typer.FileTextWrite | None, plot: Path | None, unit: str) -> None:
+    from sim.bench.speed.figures import plot as draw
+
     if json_file:
-        json_file.write_text(json.dumps([figure._asdict() for figure in figures], indent=2))
+        json.dump([figure._asdict() for figure in figures], json_file, indent=2)
+    if plot:
+        draw(figures, unit, plot)

@@ -63,6 +63,8 @@ class Interaction(Request):
     """Who spoke, when it was not the user. 'I' then means that person."""
     timestamp: Moment | None = None
     """When it was said; by default, now."""
+    is_note: bool = False
+    """The text is a note about the user ('Likes jazz'), as other memories keep them, rather than their own words."""
     channel: Name | None = None
     facts: list[Fact] = Field(default_factory=list, max_length=100)
     idempotency_key: Name | None = None

@@ -1,56 +1,65 @@
-"""The least that a query, a report and an import could cost on this machine."""
+"""The least that a start, a query, a report and an import could cost on this machine."""
 
+import asyncio
 import os
+import sys
 import time
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from functools import partial
-from pathlib import Path
+from typing import BinaryIO
 
 from adapters.embedding.model import fetch_embedder
 from adapters.embedding.onnx import OnnxEmbedder
 from adapters.parser.extractor import LocalExtractor
 from adapters.parser.model import fetch_parser
 from config.schema import Settings
+from experience_memory.wire.interactions import Interaction
 from memory.episodes import Episode
+from memory.errors import SetupError
 from memory.ports.extractor import Turn
-from sim.bench.speed.load import Http, Latency, open_loop
+from sim.bench.speed.subject import Subject
+
+_BATCH = 32
 
 
 class Floors:
-    def __init__(self, http: Http, per_second: float) -> None:
+    def __init__(self, subject: Subject) -> None:
         name = Settings().storage.vector_store.embedding_model
         self._embedder = OnnxEmbedder(name, fetch_embedder(name))
-        self._http = http
-        self._per_second = per_second
+        self._subject = subject
 
-    async def query(self, questions: Sequence[str]) -> Latency:
+    async def query(self, question: str) -> None:
         """An empty request that makes one empty Ray call, and one embedding."""
+        await self._subject.send("GET", "/v1/ping")
+        await self._embedder.embed([question])
 
-        async def least(question: str) -> None:
-            await self._http.get("/v1/ping")
-            await self._embedder.embed([question])
-
-        return Latency.of(await open_loop((partial(least, question) for question in questions), self._per_second))
-
-    async def report(self, folder: Path, many: int) -> Latency:
+    async def report(self, file: BinaryIO) -> None:
         """An empty request and one fsync."""
-        with (folder / "fsync-floor").open("ab", buffering=0) as file:
+        await self._subject.send("GET", "/healthz")
+        file.write(b"x" * 512)
+        os.fsync(file.fileno())
 
-            async def least() -> None:
-                await self._http.get("/healthz")
-                file.write(b"x" * 512)
-                os.fsync(file.fileno())
-
-            return Latency.of(await open_loop([least] * many, self._per_second))
-
-    async def turns_a_second(self, texts: Sequence[str]) -> float:
-        """Parsing and embedding alone, in one process."""
-        parser = LocalExtractor(fetch_parser())
-        turns = [Turn(episode=Episode(id="", text=text, timestamp=datetime.now(UTC))) for text in texts]
+    async def turns_a_second(self, history: Sequence[Interaction]) -> float:
+        """Parsing and embedding alone, in one process, each turn with no conversation around it."""
+        parser, now = LocalExtractor(fetch_parser()), datetime.now(UTC)
+        turns = [Turn(episode=Episode(id="", text=each.text, role=each.role, timestamp=now)) for each in history]
         parser.claims(turns[0])
         started = time.perf_counter()
-        for turn in turns:
-            parser.claims(turn)
-        await self._embedder.embed(texts)
-        return len(texts) / (time.perf_counter() - started)
+        for first in range(0, len(turns), _BATCH):
+            batch = turns[first : first + _BATCH]
+            parser.foresee(batch)
+            for turn in batch:
+                parser.claims(turn)
+            await self._embedder.embed([turn.episode.text for turn in batch])
+        return len(turns) / (time.perf_counter() - started)
+
+
+async def bare_start_seconds(actors: int) -> float:
+    started = time.perf_counter()
+    command = [sys.executable, "-P", "-m", "sim.bench.speed.bare_ray", str(actors)]
+    process = await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.PIPE)
+    is_ready = process.stdout is not None and bool(await process.stdout.readline())
+    seconds = time.perf_counter() - started
+    if await process.wait() or not is_ready:
+        raise SetupError("a bare Ray did not start")
+    return seconds

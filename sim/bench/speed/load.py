@@ -4,13 +4,11 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterable
 from statistics import median, quantiles
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import aiohttp
-import msgspec
+Request = Callable[[], Awaitable[object]]
 
-from memory.errors import UnavailableError
-from sim.service import LocalService
+RATE = 20
 
 
 class Latency(NamedTuple):
@@ -24,48 +22,29 @@ class Latency(NamedTuple):
         return cls(1000 * median(seconds), 1000 * quantiles(seconds, n=100, method="inclusive")[98])
 
 
-class Http:
-    def __init__(self, service: LocalService) -> None:
-        headers = {"Authorization": f"Bearer {service.key}"}
-        self.session = aiohttp.ClientSession(service.url, headers=headers, timeout=aiohttp.ClientTimeout(600))
-
-    async def get(self, path: str) -> bytes:
-        async with self.session.get(path, raise_for_status=True) as response:
-            return await response.read()
-
-    async def post(self, path: str, body: Any) -> bytes:
-        """Waits while the backlog is full."""
-        while True:
-            async with self.session.post(path, data=msgspec.json.encode(body)) as response:
-                if response.status != 429:
-                    response.raise_for_status()
-                    return await response.read()
-            await asyncio.sleep(0.5)
-
-    async def query(self, user: str, text: str) -> None:
-        answer = await self.post(f"/v1/users/{user}/query", {"text": text, "limit": 10})
-        if answer.endswith(b'"degraded":true}'):
-            raise UnavailableError("the service answered as degraded, so the figures would not be its own")
+async def timed(request: Request) -> float:
+    started = time.perf_counter()
+    await request()
+    return time.perf_counter() - started
 
 
-async def open_loop(requests: Iterable[Callable[[], Awaitable[object]]], per_second: float) -> list[float]:
-    """The seconds that each took."""
-    taken: list[float] = []
-
-    async def timed(request: Callable[[], Awaitable[object]]) -> None:
-        started = time.perf_counter()
-        await request()
-        taken.append(time.perf_counter() - started)
-
-    start = time.perf_counter()
+async def open_loop(requests: Iterable[Request], per_second: float = RATE) -> list[float]:
+    """The seconds that each took, in their order."""
+    tasks, start = [], time.perf_counter()
     async with asyncio.TaskGroup() as running:
         for number, request in enumerate(requests):
             await asyncio.sleep(start + number / per_second - time.perf_counter())
-            running.create_task(timed(request))
-    return taken
+            tasks.append(running.create_task(timed(request)))
+    return [task.result() for task in tasks]
 
 
-async def saturated(requests: Iterable[Callable[[], Awaitable[object]]], clients: int) -> float:
+async def in_turn(these: Iterable[Request], those: Iterable[Request]) -> tuple[Latency, Latency]:
+    """They alternate, so that both meet the machine in the same state."""
+    seconds = await open_loop(request for pair in zip(these, those, strict=True) for request in pair)
+    return Latency.of(seconds[::2]), Latency.of(seconds[1::2])
+
+
+async def saturated(requests: Iterable[Request], clients: int) -> float:
     """Requests a second, with this many always in flight."""
     pending, done = iter(requests), 0
 

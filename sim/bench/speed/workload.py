@@ -1,19 +1,24 @@
-"""Histories of any length and distinct questions, made by repeating a data set's conversations."""
+"""Histories of any length and distinct questions, made from a data set's conversations."""
 
+import re
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime, timedelta
-from itertools import count, cycle, islice
-from typing import Any
+from datetime import timedelta
+from itertools import chain, count, cycle, islice
 
-from sim.bench.recall import Conversation
+from adapters.parser.lexicon.names import GIVEN_NAMES
+from experience_memory.wire.interactions import Interaction
+from sim.bench.recall import Conversation, Question
 
-_SESSION_TURNS = 20
-_SPAN = timedelta(days=700)
+_SCORED = 2
+_LAP = timedelta(days=10)
 
 
 class Workload:
+    """A history holds the first two conversations once, so that their questions can be scored, and the others again
+    and again as chats with an assistant. Each lap has other people, so facts grow in step with turns."""
+
     def __init__(self, conversations: Sequence[Conversation]) -> None:
-        self._turns = [turn for conversation in conversations for turn in conversation.turns.values()]
+        self._scored, self._filler = conversations[:_SCORED], conversations[_SCORED:] or conversations
         questions = dict.fromkeys(question.text for each in conversations for question in each.questions)
         self._questions = (f"{text}{'?' * lap}" for lap in count() for text in questions)
 
@@ -21,15 +26,41 @@ class Workload:
         """None of which was asked before."""
         return list(islice(self._questions, many))
 
-    def turns(self, many: int) -> Iterator[dict[str, Any]]:
-        start = datetime.now(UTC) - _SPAN
-        for number, turn in enumerate(islice(cycle(self._turns), many)):
-            session, place = divmod(number, _SESSION_TURNS)
-            when = start + _SPAN * number / many
-            yield {
-                "text": turn.text,
-                "speaker": turn.speaker,
-                "session_id": f"s{session}",
-                "turn_number": place,
-                "timestamp": when,
-            }
+    def scored_questions(self) -> list[Question]:
+        """Their evidence is named by the turns' idempotency keys."""
+        return [
+            question._replace(evidence=frozenset(f"{number}-{key}" for key in question.evidence))
+            for number, conversation in enumerate(self._scored)
+            for question in conversation.questions
+        ]
+
+    def history(self, turns: int) -> list[Interaction]:
+        """Oldest first."""
+        scored = (_renumbered(each, number) for number, each in enumerate(self._scored))
+        chosen = islice(chain(*scored, self.chat()), turns)
+        return sorted(chosen, key=lambda turn: (turn.timestamp, turn.session_id))
+
+    def chat(self) -> Iterator[Interaction]:
+        """Endless. In the first lap it is the user who speaks."""
+        taken = {turn.speaker for each in self._scored for turn in each.turns.values()}
+        names = cycle(name.title() for name in sorted(GIVEN_NAMES) if name.title() not in taken)
+        for number, conversation in enumerate(cycle(self._filler)):
+            lap, turns = number // len(self._filler), list(_renumbered(conversation, _SCORED + number))
+            first, name = turns[0].speaker or "", next(names)
+            for turn in turns:
+                is_first = turn.speaker == first
+                yield turn.model_copy(
+                    update={
+                        "text": re.sub(rf"\b{re.escape(first)}\b", name, turn.text),
+                        "role": "user" if is_first else "assistant",
+                        "speaker": name if is_first and lap else None,
+                        "timestamp": turn.timestamp and turn.timestamp - lap * _LAP,
+                    }
+                )
+
+
+def _renumbered(conversation: Conversation, number: int) -> Iterator[Interaction]:
+    for key, turn in conversation.turns.items():
+        yield turn.model_copy(
+            update={"idempotency_key": f"{number}-{key}", "session_id": f"{number}-{turn.session_id}"}
+        )

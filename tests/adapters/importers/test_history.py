@@ -8,7 +8,7 @@ import pytest
 from adapters.importers.history import read_history
 from adapters.importers.rows import Hints
 from memory.errors import InvalidError
-from memory.extraction.notes import in_first_person
+from memory.extraction.notes import as_said
 
 
 def read(content, name="history", **hints):
@@ -144,7 +144,7 @@ def test_mem0_memories_of_several_users_are_never_mixed():
     ],
 )
 def test_a_note_is_put_in_the_first_person(note, said):
-    assert in_first_person(note) == said
+    assert as_said(note) == said
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from memory.ports.vectors import IndexRows
 from memory.recall.library import Library
 from memory.recall.passages import passage_of, terms_of
 from memory.recall.profile import profile
-from memory.recall.query import recall, text_to_embed
+from memory.recall.query import Search, text_to_embed
 from memory.values import UserKey
 
 
@@ -63,7 +63,7 @@ class Memory:
         query = Query(text=text, **fields)
         passage = text_to_embed(query)
         vector = asyncio.run(self.embedder.embed([passage]))[0] if embed and passage else None
-        return recall(self.library, query, vector, self.now, self.settings, notes)
+        return Search(self.library, query, self.now, self.settings).answer(vector, notes)
 
     def profile(self, notes=(), **fields):
         return profile(self.library, ProfileRequest(**fields), self.now, self.settings, notes)
