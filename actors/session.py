@@ -17,6 +17,7 @@ _NO_ROWS = IndexRows([], [], np.zeros((0, 0), np.float32))
 _RETRY_SECONDS = 2.0
 _OVERHEAD_ITEMS = 50
 _ACTIVE_SECONDS = 300
+_LONG_HISTORY = 1000
 
 
 class Session:
@@ -41,7 +42,9 @@ class Session:
         async with self._mailbox:
             if self._library is None:
                 contents, rows = await asyncio.gather(self._graph.load(self.user, episodes=True), self._rows())
-                self._library = Library(contents, rows)
+                # A long history would otherwise hold up the shard's other users.
+                is_long = len(contents.episodes) > _LONG_HISTORY
+                self._library = await asyncio.to_thread(Library, contents, rows) if is_long else Library(contents, rows)
             elif self.lacks_vectors and time.monotonic() - self._tried_at > _RETRY_SECONDS:
                 self._library.add_rows(await self._rows())
             else:

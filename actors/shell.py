@@ -23,7 +23,7 @@ from config.errors import ConfigError
 from config.layers import Configuration
 from memory.errors import ServiceError, UnavailableError
 
-WATCH_SECONDS = 3
+WATCH_SECONDS = 10
 _ORPHANED_AFTER = 120
 """Children outlive a gateway so that its successor can adopt them, but not a deployment that is gone for good."""
 _STARTING_PATIENCE = 30

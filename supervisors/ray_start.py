@@ -32,6 +32,9 @@ _NODE_CHECKS = {"RAY_health_check_period_ms": "1000", "RAY_health_check_timeout_
 # A private Ray has one node and runs only actors, so these rounds of its housekeeping may be rare.
 _PACE_AT_REST = {
     "RAY_gcs_pull_resource_loads_period_milliseconds": "10000",
+    "RAY_grpc_client_check_connection_status_interval_milliseconds": "5000",
+    "RAY_io_context_monitor_probe_interval_ms": "10000",
+    "RAY_ray_syncer_message_refresh_interval_ms": "30000",
     "RAY_io_context_event_loop_lag_collection_interval_ms": "-1",
     "RAY_kill_idle_workers_interval_ms": "5000",
     "RAY_local_fs_monitor_interval_ms": "5000",

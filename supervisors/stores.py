@@ -7,18 +7,20 @@ from contextlib import suppress
 
 from actors.deployment import Deployment
 from actors.logs import cause_of, log
+from adapters.stores import store_names
 from memory.errors import ServiceError
 from memory.ports.store import Store
 
 _FRESH_SECONDS = 0.5
 _BUSY_SECONDS = 60
-"""For this long after a request, the stores are checked often enough that the next request knows of an outage."""
+"""For this long after a request, servers are checked often enough that the next request knows of an outage."""
 
 
 class StoreChecks:
     def __init__(self, deployment: Deployment, stores: dict[str, Store]) -> None:
         self._deployment = deployment
         self._stores = stores
+        self._has_servers = set(store_names(deployment.settings.storage).values()) != {"sqlite"}
         self._down: set[str] = set()
         self._asked_at = 0.0
         self._asked = asyncio.Event()
@@ -26,8 +28,9 @@ class StoreChecks:
 
     def down(self) -> set[str]:
         """As last seen, without waiting."""
-        self._asked_at = time.monotonic()
-        self._asked.set()
+        if self._has_servers or self._down:
+            self._asked_at = time.monotonic()
+            self._asked.set()
         return self._down
 
     async def check(self) -> set[str]:

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 from actors.deployment import Deployment
 from actors.shell import WATCH_SECONDS
 
-_TICK_SECONDS = 1
+_TICK_SECONDS = 2
 
 
 async def keep_watching(handle: Any, deployment: Deployment) -> NoReturn:

@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from itertools import chain
 from operator import attrgetter
 from pathlib import Path
 from sqlite3 import Connection
+from types import GenericAlias
 from typing import TypeVar
 
 import msgspec
@@ -62,12 +64,14 @@ class SqliteGraph(SqliteStore):
             def every(kind: type[T], table: str) -> list[T]:
                 return _values(db, kind, f"{table} WHERE owner = ?", owner)
 
+            # In the order of the file, so that no page is read twice.
+            turns = _values(db, Episode, "episodes WHERE owner = ? ORDER BY slot", owner) if episodes else []
             return Contents(
                 _head(db, owner),
                 every(Entity, "entities"),
                 every(Edge, "edges"),
                 every(Evidence, "evidence") if evidence else [],
-                _values(db, Episode, "episodes WHERE owner = ? ORDER BY seq", owner) if episodes else [],
+                sorted(turns, key=attrgetter("seq")),
             )
 
         return await self._read(work)
@@ -172,8 +176,8 @@ class SqliteGraph(SqliteStore):
 
 
 def _values(db: Connection, kind: type[T], rows: str, *parameters: object) -> list[T]:
-    decode = msgspec.json.Decoder(kind).decode
-    return [decode(body) for body in slots.select(db, f"SELECT slot FROM {rows}", *parameters)]
+    decode = msgspec.json.Decoder(GenericAlias(list, kind)).decode
+    return list(chain.from_iterable(map(decode, slots.select_json(db, f"SELECT slot FROM {rows}", *parameters))))
 
 
 def _head(db: Connection, owner: str) -> Head:

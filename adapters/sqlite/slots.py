@@ -43,23 +43,36 @@ def fill(db: Connection, content: bytes) -> int:
 
 def select(db: Connection, query: str, *parameters: object) -> Iterator[memoryview]:
     """The contents of the slots that a query's `slot` column names, in its order."""
-    (ids,) = db.execute(f"SELECT json_group_array(slot) FROM ({query})", parameters).fetchone()
-    return read(db, msgspec.json.decode(ids))
+    return read(db, _ids(db, query, parameters))
+
+
+def select_json(db: Connection, query: str, *parameters: object) -> Iterator[bytes]:
+    """The same for slots that hold JSON, as arrays of many, which decode with no Python step for each."""
+    # JSON holds no zero byte, so `%s` ends where the padding begins.
+    joined = f"'[' || group_concat(format('%s', substr(body, {_LENGTH.size + 1}))) || ']'"
+    return _fetched(db, joined, _ids(db, query, parameters))
 
 
 def read(db: Connection, ids: Sequence[int]) -> Iterator[memoryview]:
-    # Many slots come joined as one row: Python gives up the interpreter lock at every row, and beside a busy event
-    # loop it waits up to 5 ms to get it back.
-    for first in range(0, len(ids), _SLOTS_PER_FETCH):
-        (joined,) = db.execute(
-            "SELECT CAST(group_concat(body, '') AS BLOB) FROM json_each(?) CROSS JOIN slots ON slots.id = value",
-            (as_list(ids[first : first + _SLOTS_PER_FETCH]),),
-        ).fetchone()
+    for joined in _fetched(db, "group_concat(body, '')", ids):
         view, start = memoryview(joined), 0
         while start < len(joined):
             (length,) = _LENGTH.unpack_from(joined, start)
             yield view[start + _LENGTH.size : start + _LENGTH.size + length]
             start += _size_for(length)
+
+
+def _ids(db: Connection, query: str, parameters: Sequence[object]) -> list[int]:
+    (ids,) = db.execute(f"SELECT json_group_array(slot) FROM ({query})", parameters).fetchone()
+    return msgspec.json.decode(ids, type=list[int])
+
+
+def _fetched(db: Connection, joined: str, ids: Sequence[int]) -> Iterator[bytes]:
+    # Many slots come joined as one row: Python gives up the interpreter lock at every row, and beside a busy event
+    # loop it waits to get it back.
+    query = f"SELECT CAST({joined} AS BLOB) FROM json_each(?) CROSS JOIN slots ON slots.id = value"
+    for first in range(0, len(ids), _SLOTS_PER_FETCH):
+        yield db.execute(query, (as_list(ids[first : first + _SLOTS_PER_FETCH]),)).fetchone()[0]
 
 
 def as_list(values: Sequence[object]) -> str:

@@ -53,6 +53,18 @@ class Index:
         self._postings = Postings()
         self._total_length = 0.0
 
+    @classmethod
+    def of(cls, ids: Sequence[str], terms: Sequence[bytes], vectors: Vectors, places: Rows) -> "Index":
+        """Each item's vector is at its place among the `vectors`, or it has none and the place is negative."""
+        index = cls()
+        index._add_rows(list(ids))
+        index._terms[1:] = terms
+        index._post(np.arange(1, index.size), terms)
+        index.without_vector = {ids[at]: None for at in np.flatnonzero(places < 0)}
+        if len(index.without_vector) < len(ids):
+            index.vectors.fill(vectors, places)
+        return index
+
     @property
     def size(self) -> int:
         return len(self.ids)
@@ -78,8 +90,9 @@ class Index:
         places = [self.rows[item_id] for item_id in ids]
         for row, packed in zip(places, terms, strict=True):
             self._terms[row] = packed
+        self._post(np.array(places), terms)
 
-        rows = np.array(places)
+    def _post(self, rows: Rows, terms: Sequence[bytes]) -> None:
         words = np.frombuffer(b"".join(terms), "<u4")
         sizes = np.fromiter(map(len, terms), np.intp, len(terms)) // 4
         headers = (np.cumsum(sizes) - sizes)[:, None] + np.arange(HEADER_WORDS)

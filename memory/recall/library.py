@@ -1,7 +1,7 @@
 """One user's memory in RAM, kept level with the store by applying each commit."""
 
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Mapping, Sequence
+from itertools import islice, repeat
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from memory.ports.graph import Contents
 from memory.ports.vectors import IndexRows, Vectors
 from memory.recall.directory import Directory
 from memory.recall.index import Index
-from memory.recall.passages import fingerprint_of, terms_of
+from memory.recall.passages import fingerprint_of, fingerprints, terms_of
 from memory.recall.timeline import Timeline
 
 _MOST_EARLY_ENTRIES = 4096
@@ -104,12 +104,12 @@ class Library:
 
     def _index_turns(self, rows: IndexRows) -> None:
         episodes = list(self.episodes.values())
-        self.turns = _index_of(episodes, rows)
+        self.turns = _index_of(self.episodes, [episode.text for episode in episodes], rows)
         self.timeline = Timeline()
         self.timeline.extend(episodes)
 
     def _index_facts(self, rows: IndexRows) -> None:
-        self.facts = _index_of(list(self.edges.values()), rows)
+        self.facts = _index_of(self.edges, [edge.statement for edge in self.edges.values()], rows)
 
     def _index_changed(self, index: Index, items: Sequence[Episode | Edge]) -> None:
         changed = [item for item in items if not index.holds(item.id, fingerprint_of(item))]
@@ -154,20 +154,12 @@ def _told_as_past(edge: Edge, episode_id: str) -> bool:
     return edge.status == "ended" and edge.closed_by in edge.evidence_ids[-1:] and edge.episode_ids[-1] == episode_id
 
 
-def _index_of(items: Sequence[Episode | Edge], rows: IndexRows) -> Index:
-    places = dict(zip(rows.ids, range(len(rows.ids)), strict=True))
-    terms, stored_ids, stored_places = [], [], []
-    for item in items:
-        place = places.get(item.id)
-        if place is not None and rows.terms[place].startswith(fingerprint_of(item)):
-            terms.append(rows.terms[place])
-            stored_ids.append(item.id)
-            stored_places.append(place)
-        else:
-            terms.append(terms_of(item))
-    index = Index()
-    index.put([item.id for item in items], terms)
-    # In pieces that stay in the processor's cache, rather than through one more copy of them all.
-    for at in range(0, len(stored_ids), 512):
-        index.put_vectors(stored_ids[at : at + 512], rows.vectors[np.array(stored_places[at : at + 512])])
-    return index
+def _index_of(items: Mapping[str, Episode | Edge], texts: list[str], rows: IndexRows) -> Index:
+    """An entry counts if it was made from the item's present text. Each step is a loop in C, as a user is waiting."""
+    ids, stored = list(items), dict(zip(rows.ids, range(len(rows.ids)), strict=True))
+    places = np.fromiter(map(stored.get, ids, repeat(-1)), np.intp, len(ids))
+    terms = list(map([*rows.terms, b""].__getitem__, places.tolist()))
+    places[~np.fromiter(map(bytes.startswith, terms, fingerprints(texts)), np.bool_, len(ids))] = -1
+    for at in np.flatnonzero(places < 0):
+        terms[at] = terms_of(items[ids[at]])
+    return Index.of(ids, terms, rows.vectors, places)

@@ -2,6 +2,7 @@
 
 import struct
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from zlib import crc32
 
 import numpy as np
@@ -22,6 +23,7 @@ HEADER_WORDS = 4
 COUNT_BITS = 4
 MAX_COUNT = (1 << COUNT_BITS) - 1
 
+_WORD = struct.Struct("<I")
 _HEAD, _TAIL = 550, 250
 _BLOCK_START, _BLOCK_END = "<experience_context", "</experience_context>"
 
@@ -74,8 +76,11 @@ def term_of(keyword: str) -> int:
 
 def fingerprint_of(item: Episode | Edge) -> bytes:
     """What an item's terms begin with. It tells an entry made for an earlier text from a current one."""
-    text = item.statement if isinstance(item, Edge) else item.text
-    return crc32(text.encode()).to_bytes(4, "little")
+    return next(fingerprints([item.statement if isinstance(item, Edge) else item.text]))
+
+
+def fingerprints(texts: Iterable[str]) -> Iterator[bytes]:
+    return map(_WORD.pack, map(crc32, map(str.encode, texts)))
 
 
 def clipped(text: str) -> str:

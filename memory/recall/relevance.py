@@ -1,5 +1,7 @@
 """Whether an item bears on a question at all. Ranking only compares items; this is what keeps noise out of a block."""
 
+from functools import cache
+
 import numpy as np
 
 from memory.recall.columns import Mask, Rows, Scores
@@ -20,19 +22,22 @@ def relevance(index: Index, rows: Rows, cosines: Scores, matches: Matches, quest
     """Likeness in meaning and in words, and for a standing preference, being in the area of the request."""
     if question.is_small_talk:
         return np.zeros(len(rows), np.float32)
+    traits = index.traits[rows]
+    has_area, area_bonus, bonus = _by_traits(question.about_self, question.wants_advice, question.recounts)
+    same_area = has_area[traits] & (index.domains[rows] & question.domains > 0)
+    scores = _likeness(cosines, matches.shares[rows], same_area, question) + area_bonus[traits] * same_area
+    return np.asarray(scores + bonus[traits], np.float32)
+
+
+@cache
+def _by_traits(about_self: bool, wants_advice: bool, recounts: bool) -> tuple[Mask, Scores, Scores]:
+    """For each combination of traits: whether its area counts, what being in the area adds, and what it adds anyway."""
     preference, constraint, request = (
-        index.traits[rows] & trait.value > 0 for trait in (Trait.PREFERENCE, Trait.CONSTRAINT, Trait.REQUEST)
+        np.arange(1 << len(Trait)) & trait.value > 0 for trait in (Trait.PREFERENCE, Trait.CONSTRAINT, Trait.REQUEST)
     )
-    asked_for = ~preference & ~request & question.about_self
-    same_area = (preference | asked_for) & (index.domains[rows] & question.domains > 0)
-    scores = (
-        _likeness(cosines, matches.shares[rows], same_area, question)
-        + (_SAME_AREA + _CONSTRAINT * constraint) * same_area
-        + _ADVICE * (preference & question.wants_advice)
-        + _ASKED_FOR * asked_for
-        - _MERE_REQUEST * (request & (not question.recounts))
-    )
-    return np.asarray(scores, np.float32)
+    asked_for = ~preference & ~request & about_self
+    bonus = _ADVICE * (preference & wants_advice) + _ASKED_FOR * asked_for - _MERE_REQUEST * (request & (not recounts))
+    return preference | asked_for, (_SAME_AREA + _CONSTRAINT * constraint).astype(np.float32), bonus.astype(np.float32)
 
 
 def _likeness(cosines: Scores, shares: Scores, same_area: Mask, question: Question) -> Scores:

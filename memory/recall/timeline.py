@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
+from operator import ne
 
 import numpy as np
 
@@ -30,26 +32,33 @@ class Timeline:
         self.turns_by_voice: Counter[int] = Counter()
         self.voices_by_name: dict[str, list[int]] = {}
         """Named speakers, under the first word of their name."""
-        self._voices: dict[str, int] = {}
+        self._voices: dict[str | bool, int] = {False: USER_VOICE, True: ASSISTANT_VOICE}
+        """By the speaker's name or, with none, by whether it is the assistant."""
         self._last: dict[str | None, tuple[int, int, float]] = {}
         self._size = 1
 
     def extend(self, episodes: Sequence[Episode]) -> None:
         """Add the episodes that took the index's next rows."""
-        start, previous, sittings = self._size, [], []
-        times = [episode.timestamp.timestamp() for episode in episodes]
-        for row, (episode, time) in enumerate(zip(episodes, times, strict=True), start):
-            before, sitting, then = self._last.get(episode.session_id, (0, 0, 0.0))
-            if not before or abs(time - then) > _SITTING_GAP_SECONDS:
+        start = self._size
+        self._size = end = start + len(episodes)
+        times = np.array([episode.timestamp.timestamp() for episode in episodes])
+        sessions = [episode.session_id for episode in episodes]
+        previous, sittings = np.arange(start - 1, end - 1), np.zeros(len(episodes), np.intp)
+        # Only the first of a run of turns in one sitting has to be looked up.
+        breaks = np.fromiter(map(ne, sessions, sessions[1:]), np.bool_) | (abs(np.diff(times)) > _SITTING_GAP_SECONDS)
+        for first, after in pairwise([0, *(np.flatnonzero(breaks) + 1).tolist(), len(episodes)] if episodes else ()):
+            before, sitting, then = self._last.get(sessions[first], (0, 0, 0.0))
+            if not before or abs(times[first] - then) > _SITTING_GAP_SECONDS:
                 self.sittings += 1
                 before, sitting = 0, self.sittings
-            self._last[episode.session_id] = (row, sitting, time)
-            previous.append(before)
-            sittings.append(sitting)
-        voices = [self._voice_of(episode) for episode in episodes]
+            previous[first], sittings[first:after] = before, sitting
+            self._last[sessions[first]] = (start + after - 1, sitting, times[after - 1])
+        speakers = [episode.speaker or episode.role == "assistant" for episode in episodes]
+        for speaker in dict.fromkeys(speakers):
+            self._meet(speaker)
+        voices = list(map(self._voices.__getitem__, speakers))
         self.turns_by_voice.update(voices)
 
-        self._size = end = start + len(episodes)
         self.previous = with_room(self.previous, end)
         self.following = with_room(self.following, end)
         self.sitting = with_room(self.sitting, end)
@@ -69,11 +78,8 @@ class Timeline:
             lines.append(self.following[lines[-1]])
         return np.array(lines)
 
-    def _voice_of(self, episode: Episode) -> int:
-        if not episode.speaker:
-            return ASSISTANT_VOICE if episode.role == "assistant" else USER_VOICE
-        if episode.speaker not in self._voices:
-            voice = self._voices[episode.speaker] = ASSISTANT_VOICE + 1 + len(self._voices)
-            for name in words_of(episode.speaker)[:1]:
+    def _meet(self, speaker: str | bool) -> None:
+        if isinstance(speaker, str) and speaker not in self._voices:
+            voice = self._voices[speaker] = len(self._voices)
+            for name in words_of(speaker)[:1]:
                 self.voices_by_name.setdefault(name, []).append(voice)
-        return self._voices[episode.speaker]

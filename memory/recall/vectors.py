@@ -12,7 +12,7 @@ from memory.recall.columns import Rows, Scores, with_room
 EXACT_UP_TO = 1500
 """Beyond this many rows, reading every vector would take longer than the rest of a query."""
 
-_SAMPLE = 256
+_SAMPLE, _PIECE = 256, 512
 _LEAST_SPREAD = 0.06
 _FEW_ROWS = 30
 
@@ -38,27 +38,35 @@ class VectorTable:
 
     def __init__(self) -> None:
         self._vectors: Vectors = np.zeros((0, 0), np.float32)
-        self._signs: list[NDArray[np.uint64]] = []
+        self._signs = np.zeros((0, 0), np.uint64)
+        """A line for each 64 dimensions."""
         self._size = 0
 
     def resize(self, size: int) -> None:
         self._size = size
         self._vectors = with_room(self._vectors, size)
-        self._signs = [with_room(column, size) for column in self._signs]
+        if spare := len(self._vectors) - self._signs.shape[1]:
+            self._signs = np.pad(self._signs, ((0, 0), (0, spare)))
+
+    def fill(self, vectors: Vectors, places: Rows) -> None:
+        """From row 1 on, with one copy of each: the vector at each place, or none where that is negative."""
+        self._widen(vectors.shape[1])
+        # In pieces that are still in the processor's cache when their signs are read.
+        for first in range(0, len(places), _PIECE):
+            chosen = places[first : first + _PIECE]
+            rows = slice(first + 1, first + 1 + len(chosen))
+            piece = vectors.take(chosen, axis=0, out=self._vectors[rows], mode="clip")
+            piece[chosen < 0] = 0
+            self._signs[:, rows] = _signs_of(piece).T
 
     def put(self, rows: Rows, vectors: Vectors) -> None:
-        signs = _signs_of(vectors)
-        if not self._signs:
-            self._vectors = np.zeros((len(self._vectors), vectors.shape[1]), np.float32)
-            self._signs = [np.zeros(len(self._vectors), np.uint64) for _ in signs.T]
+        self._widen(vectors.shape[1])
         self._vectors[rows] = vectors
-        for column, values in zip(self._signs, signs.T, strict=True):
-            column[rows] = values
+        self._signs[:, rows] = _signs_of(vectors).T
 
     def clear(self, row: int) -> None:
         self._vectors[row] = 0
-        for column in self._signs:
-            column[row] = 0
+        self._signs[:, row] = 0
 
     def get(self, rows: Rows) -> Vectors:
         return self._vectors[rows]
@@ -66,7 +74,7 @@ class VectorTable:
     def cosines(self, rows: Rows, *vectors: Vectors | None) -> list[Scores]:
         """For each of the vectors, its products with the rows."""
         chosen, zeros = self._vectors[rows], np.zeros(len(rows), np.float32)
-        return [zeros if vector is None or not self._signs else chosen @ vector for vector in vectors]
+        return [zeros if vector is None or not self._signs.size else chosen @ vector for vector in vectors]
 
     def backdrop(self) -> Backdrop:
         sample = self._vectors[1 : self._size : self._size // _SAMPLE + 1]
@@ -82,12 +90,18 @@ class VectorTable:
         if self._size <= EXACT_UP_TO:
             return self._vectors[: self._size] @ contrast
         differing = np.zeros(self._size, np.uint16)
-        for column, word in zip(self._signs, _signs_of(contrast[None])[0], strict=True):
-            differing += np.bitwise_count(column[: self._size] ^ word)
+        for line, word in zip(self._signs, _signs_of(contrast[None])[0], strict=True):
+            differing += np.bitwise_count(line[: self._size] ^ word)
         distances = differing.astype(np.float32)
         mean, spread = _mean_and_spread(distances[:: self._size // _SAMPLE])
         estimates: Scores = (mean - distances) / max(spread, 1)
         return estimates
+
+    def _widen(self, dimensions: int) -> None:
+        """The first vectors say how wide the table is."""
+        if not self._signs.size:
+            self._vectors = np.zeros((len(self._vectors), dimensions), np.float32)
+            self._signs = np.zeros((-(-dimensions // 64), len(self._vectors)), np.uint64)
 
 
 def _mean_and_spread(values: Scores) -> tuple[float, float]:

@@ -36,17 +36,12 @@ def speed(
     plot: Plot = None,
 ) -> None:
     """Measure start, rest, reports, queries and imports, each beside its floor."""
-    from sim.bench.speed.figures import Figure
-    from sim.bench.speed.floors import bare_start_seconds
-    from sim.bench.speed.footprint import at_rest
+    from sim.bench.speed.footprint import start_and_rest
     from sim.bench.speed.latency import Timings
 
-    async def measure(subject: "Subject", workload: "Workload") -> AsyncIterator[Figure]:
-        await subject.catch_up()
-        async for figure in at_rest(subject):
+    async def measure(subject: "Subject", workload: "Workload") -> AsyncIterator["Figure"]:
+        async for figure in start_and_rest(subject):
             yield figure
-        bare = await bare_start_seconds(len(subject.service.status().actors))
-        yield Figure("Start", subject.service.start_seconds, "s", bare, "bare Ray")
         timings = Timings(subject, workload, samples)
         for part in (timings.reports(), timings.throughput(), *map(timings.history, turns or [10_000])):
             async for figure in part:

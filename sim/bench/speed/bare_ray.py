@@ -1,4 +1,4 @@
-"""A process that starts Ray with some empty actors, and prints a line once all have answered."""
+"""A process that starts Ray with some empty actors, says when all have answered, and ends with its input."""
 
 import sys
 from typing import Any
@@ -19,3 +19,4 @@ if __name__ == "__main__":
         actors = [empty.options(num_cpus=0).remote() for _ in range(int(sys.argv[1]))]
         ray.get([actor.answer.remote() for actor in actors])
         print("ready", flush=True)
+        sys.stdin.read()

@@ -4,7 +4,8 @@ import asyncio
 import os
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from typing import BinaryIO
 
@@ -17,7 +18,7 @@ from experience_memory.wire.interactions import Interaction
 from memory.episodes import Episode
 from memory.errors import SetupError
 from memory.ports.extractor import Turn
-from sim.bench.speed.subject import Subject
+from sim.bench.speed.subject import Family, Subject
 
 _BATCH = 32
 
@@ -54,12 +55,14 @@ class Floors:
         return len(turns) / (time.perf_counter() - started)
 
 
-async def bare_start_seconds(actors: int) -> float:
-    started = time.perf_counter()
-    command = [sys.executable, "-P", "-m", "sim.bench.speed.bare_ray", str(actors)]
-    process = await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.PIPE)
-    is_ready = process.stdout is not None and bool(await process.stdout.readline())
-    seconds = time.perf_counter() - started
-    if await process.wait() or not is_ready:
-        raise SetupError("a bare Ray did not start")
-    return seconds
+@asynccontextmanager
+async def bare_ray(actors: int) -> AsyncIterator[Family]:
+    """Entered once Ray has started that many empty actors."""
+    command, pipe = [sys.executable, "-P", "-m", "sim.bench.speed.bare_ray", str(actors)], asyncio.subprocess.PIPE
+    process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe)
+    try:
+        if process.stdout is None or not await process.stdout.readline():
+            raise SetupError("a bare Ray did not start")
+        yield Family(process.pid)
+    finally:
+        await process.communicate(b"\n")

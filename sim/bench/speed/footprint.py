@@ -7,35 +7,38 @@ from functools import partial
 from itertools import islice
 
 from sim.bench.speed.figures import Figure
+from sim.bench.speed.floors import bare_ray
 from sim.bench.speed.load import Request, open_loop, saturated
-from sim.bench.speed.subject import Subject
+from sim.bench.speed.subject import Family, Subject
 from sim.bench.speed.workload import Workload
 
-_REST_SECONDS = 20
+_SETTLING_SECONDS, _REST_SECONDS = 5, 30
 _STEPS = 5
 _MIXED_USERS, _MIXED_RATE = 20, 10
 
 
-async def at_rest(subject: Subject, label: str = "At rest") -> AsyncIterator[Figure]:
-    before = subject.processor_seconds()
-    await asyncio.sleep(_REST_SECONDS)
-    yield Figure(f"{label}: processor", 100 * (subject.processor_seconds() - before) / _REST_SECONDS, "% of a core")
-    yield Figure(f"{label}: memory", subject.megabytes(), "MB")
+async def start_and_rest(subject: Subject) -> AsyncIterator[Figure]:
+    await subject.catch_up()
+    megabytes, share = subject.megabytes(), await _share_of_a_core(subject)
+    actors, started = len(subject.service.status().actors), time.monotonic()
+    async with bare_ray(actors) as bare:
+        yield Figure("Start", subject.service.start_seconds, "s", time.monotonic() - started, "bare Ray")
+        yield Figure("At rest: processor", share, "% of a core", await _share_of_a_core(bare), "bare Ray")
+    yield Figure("At rest: memory", megabytes, "MB")
 
 
 async def many_users(subject: Subject, workload: Workload, users: int) -> AsyncIterator[Figure]:
     """Each says one thing and asks one thing."""
     said = (turn for turn in workload.chat() if turn.role == "user")
-    async for figure in at_rest(subject, "No users"):
-        yield figure
+    yield Figure("No users", subject.megabytes(), "MB")
+    before = await _share_of_a_core(subject)
     for step in range(_STEPS):
         numbers = range(users * step // _STEPS, users * (step + 1) // _STEPS)
         await saturated((partial(subject.report, f"u{number}", next(said)) for number in numbers), 4)
         await subject.catch_up()
         await saturated((partial(subject.query, f"u{number}", *workload.questions(1)) for number in numbers), 8)
         yield Figure(f"{numbers.stop:,} users", subject.megabytes(), "MB")
-    async for figure in at_rest(subject, f"{users:,} users at rest"):
-        yield figure
+    yield Figure(f"At rest with {users:,} users", await _share_of_a_core(subject), "% of a core", before, "with none")
 
 
 async def mixed_load(subject: Subject, workload: Workload, minutes: float) -> AsyncIterator[Figure]:
@@ -54,3 +57,11 @@ async def mixed_load(subject: Subject, workload: Workload, minutes: float) -> As
     await subject.catch_up()
     yield Figure("Answered without an error", sent + rounds, "requests")
     yield Figure("Restarts", sum(actor.restarts for actor in subject.service.status().actors), "actors")
+
+
+async def _share_of_a_core(family: Family) -> float:
+    """In per cent, once it has settled."""
+    await asyncio.sleep(_SETTLING_SECONDS)
+    before = family.processor_seconds()
+    await asyncio.sleep(_REST_SECONDS)
+    return 100 * (family.processor_seconds() - before) / _REST_SECONDS

@@ -17,8 +17,27 @@ _BATCH = 200
 _LEARNING_SECONDS = 4 * 3600
 
 
-class Subject:
+class Family:
+    """A process and all that it has started."""
+
+    def __init__(self, pid: int | None) -> None:
+        self._root = psutil.Process(pid)
+
+    def megabytes(self) -> float:
+        """A page that processes share counts once, where the system can tell."""
+        sizes = (process.memory_full_info() for process in self._processes())
+        return float(sum(getattr(size, "pss", size.rss) for size in sizes)) / 1e6
+
+    def processor_seconds(self) -> float:
+        return sum(sum(process.cpu_times()[:2]) for process in self._processes())
+
+    def _processes(self) -> list[psutil.Process]:
+        return [self._root, *self._root.children(recursive=True)]
+
+
+class Subject(Family):
     def __init__(self, service: LocalService, session: aiohttp.ClientSession) -> None:
+        super().__init__(service.process.pid if service.process else None)
         self.service = service
         self._session = session
 
@@ -58,21 +77,9 @@ class Subject:
     async def catch_up(self) -> None:
         await asyncio.to_thread(self.service.catch_up, _LEARNING_SECONDS)
 
-    def megabytes(self) -> float:
-        """A page that processes share counts once, where the system can tell."""
-        sizes = (process.memory_full_info() for process in self._processes())
-        return float(sum(getattr(size, "pss", size.rss) for size in sizes)) / 1e6
-
-    def processor_seconds(self) -> float:
-        return sum(sum(process.cpu_times()[:2]) for process in self._processes())
-
     async def _learned(self, user: str, episode_id: str) -> None:
         while b"queued" in await self.send("GET", f"/v1/users/{user}/interactions/{episode_id}?wait=500"):
             pass
-
-    def _processes(self) -> list[psutil.Process]:
-        server = psutil.Process(self.service.process.pid if self.service.process else None)
-        return [server, *server.children(recursive=True)]
 
 
 @asynccontextmanager
