@@ -1,12 +1,10 @@
 """The one Ray actor class of the children. It hosts a role's `Actor` and carries calls and errors to and from it."""
 
 import asyncio
-import gc
 import os
 import pickle
 import pkgutil
 import socket
-import sys
 import time
 from contextlib import suppress
 from typing import Any, NamedTuple, NoReturn
@@ -17,6 +15,7 @@ import ray
 from actors.actor import Actor
 from actors.backoff import persistently
 from actors.deployment import Deployment
+from actors.interpreter import favour_latency
 from actors.logs import cause_of, configure_actor_logging, log
 from actors.roles import ROLES, Address
 from config.errors import ConfigError
@@ -27,8 +26,6 @@ WATCH_SECONDS = 10
 _ORPHANED_AFTER = 120
 """Children outlive a gateway so that its successor can adopt them, but not a deployment that is gone for good."""
 _STARTING_PATIENCE = 30
-_SWITCH_SECONDS = 0.0002
-"""A thread that embeds or reads a store needs the interpreter only briefly, and by default would wait 5 ms for it."""
 
 
 class Identity(NamedTuple):
@@ -100,8 +97,7 @@ class Shell:
         actor: Actor = pkgutil.resolve_name(role.implementation)(self._deployment, self._address.number)
         actor.failure.add_done_callback(self._exit_after_failure)
         await persistently("starting", actor.start)
-        sys.setswitchinterval(_SWITCH_SECONDS)
-        gc.freeze()  # Or a full collection would walk every module and model, and hold up a query.
+        favour_latency()
         # Only now, so that a restart on a busy machine is not slowed. Linux keeps a priority for each thread.
         for thread in psutil.Process().threads() if role.niceness else ():
             with suppress(ProcessLookupError, PermissionError):

@@ -2,10 +2,10 @@
 which was acknowledged; Ray restarts it on the same node, and it adopts its children."""
 
 import asyncio
-import gc
 import importlib
 
 from actors.deployment import Deployment
+from actors.interpreter import favour_latency
 from actors.logs import cause_of, configure_actor_logging, log
 from config.layers import Configuration
 from gateway.launch import Launch
@@ -74,7 +74,7 @@ class Gateway:
             except OSError as error:
                 raise SetupError(f"cannot listen on {launch.host} port {launch.port}: {error.strerror}") from error
             await service.start()
-            gc.freeze()  # Or a full collection would walk every module, and hold up a request.
+            favour_latency()
             self._served.set_result(None)
             await self._stopping.wait()
         finally:

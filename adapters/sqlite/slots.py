@@ -8,6 +8,7 @@ holds digests, numbers and slot ids. Forgetting thus costs what was forgotten, w
 
 import struct
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from sqlite3 import Connection
 
 import msgspec
@@ -49,12 +50,12 @@ def select(db: Connection, query: str, *parameters: object) -> Iterator[memoryvi
 def select_json(db: Connection, query: str, *parameters: object) -> Iterator[bytes]:
     """The same for slots that hold JSON, as arrays of many, which decode with no Python step for each."""
     # JSON holds no zero byte, so `%s` ends where the padding begins.
-    joined = f"'[' || group_concat(format('%s', substr(body, {_LENGTH.size + 1}))) || ']'"
-    return _fetched(db, joined, _ids(db, query, parameters))
+    array = f"'[' || group_concat(format('%s', substr(body, {_LENGTH.size + 1}))) || ']'"
+    return (joined for (joined,) in _fetched(db, _ids(db, query, parameters), array))
 
 
 def read(db: Connection, ids: Sequence[int]) -> Iterator[memoryview]:
-    for joined in _fetched(db, "group_concat(body, '')", ids):
+    for (joined,) in _fetched(db, ids, "group_concat(body, '')"):
         view, start = memoryview(joined), 0
         while start < len(joined):
             (length,) = _LENGTH.unpack_from(joined, start)
@@ -62,17 +63,29 @@ def read(db: Connection, ids: Sequence[int]) -> Iterator[memoryview]:
             start += _size_for(length)
 
 
+def read_split(db: Connection, ids: Sequence[int], width: int) -> Iterator[tuple[bytes, list[bytes]]]:
+    """For many slots at a time: the first `width` bytes of each as one block, and what follows them in each."""
+    before_tail = _LENGTH.size + width
+    parts = (f"1, {_LENGTH.size}", f"{_LENGTH.size + 1}, {width}", f"{before_tail + 1}")
+    columns = (f"group_concat(substr(body, {part}), '')" for part in parts)
+    for packed, heads, tails, sizes in _fetched(db, ids, *columns, f"json_group_array(length(body) - {before_tail})"):
+        starts = accumulate(msgspec.json.decode(sizes), initial=0)
+        spans = zip(starts, _LENGTH.iter_unpack(packed), strict=False)
+        yield heads, [tails[start : start + length - width] if tails else b"" for start, (length,) in spans]
+
+
 def _ids(db: Connection, query: str, parameters: Sequence[object]) -> list[int]:
     (ids,) = db.execute(f"SELECT json_group_array(slot) FROM ({query})", parameters).fetchone()
     return msgspec.json.decode(ids, type=list[int])
 
 
-def _fetched(db: Connection, joined: str, ids: Sequence[int]) -> Iterator[bytes]:
+def _fetched(db: Connection, ids: Sequence[int], *aggregates: str) -> Iterator[tuple[bytes, ...]]:
     # Many slots come joined as one row: Python gives up the interpreter lock at every row, and beside a busy event
     # loop it waits to get it back.
-    query = f"SELECT CAST({joined} AS BLOB) FROM json_each(?) CROSS JOIN slots ON slots.id = value"
+    columns = ", ".join(f"CAST({aggregate} AS BLOB)" for aggregate in aggregates)
+    query = f"SELECT {columns} FROM json_each(?) CROSS JOIN slots ON slots.id = value"
     for first in range(0, len(ids), _SLOTS_PER_FETCH):
-        yield db.execute(query, (as_list(ids[first : first + _SLOTS_PER_FETCH]),)).fetchone()[0]
+        yield db.execute(query, (as_list(ids[first : first + _SLOTS_PER_FETCH]),)).fetchone()
 
 
 def as_list(values: Sequence[object]) -> str:

@@ -23,7 +23,6 @@ _LAYOUT = Layout(
     page_size=16384,
 )
 _FLOAT = np.dtype("<f4")
-_ENTRY = msgspec.msgpack.Decoder(tuple[str, bytes, memoryview])
 
 
 class SqliteVectors(SqliteStore):
@@ -43,7 +42,7 @@ class SqliteVectors(SqliteStore):
                 _clear(db, owner)
                 db.execute("INSERT INTO indexes VALUES (?, ?, ?)", (owner, *index))
             bodies = {
-                id_: msgspec.msgpack.encode((id_, terms, vector.tobytes()))
+                id_: vector.tobytes() + terms
                 for id_, terms, vector in zip(rows.ids, rows.terms, rows.vectors.astype(_FLOAT), strict=True)
             }
             _delete(db, owner, bodies)
@@ -74,16 +73,18 @@ class SqliteVectors(SqliteStore):
     def _rows(self, db: Connection, user: UserKey) -> IndexRows:
         found = "FROM indexes JOIN entries USING (owner) WHERE owner = ? AND name = ?"
         scope = (digest(*user), self._name)
-        count, dimensions = db.execute(f"SELECT count(*), coalesce(dimensions, 0) {found}", scope).fetchone()
-        ids, keywords, vectors = [], [], np.empty((count, dimensions), _FLOAT)
-        # Each vector is copied once, to its place, while the piece of the file that held it is still in the cache.
-        target, width = vectors.reshape(-1).view(np.uint8).data, dimensions * _FLOAT.itemsize
-        for row, body in enumerate(slots.select(db, f"SELECT slot {found} ORDER BY slot", *scope)):
-            id_, terms, vector = _ENTRY.decode(body)
-            ids.append(id_)
-            keywords.append(terms)
-            target[row * width : (row + 1) * width] = vector
-        return IndexRows(ids, keywords, vectors)
+        ids, places, dimensions = db.execute(
+            "SELECT json_group_array(id), json_group_array(slot), coalesce(dimensions, 0)"
+            f" FROM (SELECT id, slot, dimensions {found} ORDER BY slot)",
+            scope,
+        ).fetchone()
+        places = msgspec.json.decode(places)
+        keywords: list[bytes] = []
+        vectors = np.empty((len(places), dimensions), _FLOAT)
+        for heads, tails in slots.read_split(db, places, dimensions * _FLOAT.itemsize):
+            vectors[len(keywords) : len(keywords) + len(tails)] = np.frombuffer(heads, _FLOAT).reshape(-1, dimensions)
+            keywords += tails
+        return IndexRows(msgspec.json.decode(ids), keywords, vectors)
 
 
 def _delete(db: Connection, owner: str, ids: Collection[str]) -> None:

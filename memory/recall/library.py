@@ -37,9 +37,8 @@ class Library:
             self._put_edge(edge)
         self._index_turns(rows)
         self._index_facts(rows)
-        orphans = [
-            at for at, item_id in enumerate(rows.ids) if item_id not in self.episodes and item_id not in self.edges
-        ]
+        unclaimed = set(rows.ids).difference(self.episodes, self.edges)
+        orphans = [at for at, item_id in enumerate(rows.ids) if item_id in unclaimed] if unclaimed else []
         self.add_rows(
             IndexRows([rows.ids[at] for at in orphans], [rows.terms[at] for at in orphans], rows.vectors[orphans])
         )
