@@ -19,6 +19,8 @@ from memory.errors import InvalidError, UnavailableError
 
 _RETRY_SECONDS = 0.1
 _QUICK_TO_REDACT = 4000
+_IMPORT_REST, _LONGEST_REST = 8, 1.0
+"""An import is taken in far faster than it is learned, so its next batch can wait and leave the processor to others."""
 
 
 async def report(call: Call, request: Interaction) -> Accepted:
@@ -41,8 +43,14 @@ async def report_batch(call: Call, request: Batch) -> AcceptedBatch:
         except InvalidError as error:
             raise InvalidError(f"interactions.{place}.{error}") from None
 
-    episodes = await asyncio.to_thread(lambda: [admitted(*numbered) for numbered in enumerate(request.interactions)])
+    def admit_all() -> tuple[list[Episode], float]:
+        began = time.thread_time()
+        return [admitted(*numbered) for numbered in enumerate(request.interactions)], time.thread_time() - began
+
+    episodes, seconds = await asyncio.to_thread(admit_all)
     await call.service.enqueue(call.user, episodes)
+    if request.imported:
+        await asyncio.sleep(min(_IMPORT_REST * seconds, _LONGEST_REST))
     return AcceptedBatch(ids=[episode.id for episode in episodes])
 
 
