@@ -33,7 +33,7 @@ MATRIX = {
 
 
 def in_force(away: Collection[str]) -> list[str]:
-    return [f"{part} is away: {row.meanwhile}" for part, row in MATRIX.items() if part in away]
+    return [f"{part} is away: {row.meanwhile} ({row.recovery})" for part, row in MATRIX.items() if part in away]
 
 
 def degrades_queries(away: Collection[str]) -> bool:

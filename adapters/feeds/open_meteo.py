@@ -24,7 +24,6 @@ class Point(msgspec.Struct, frozen=True):
     name: str = ""
     country_code: str = ""
     country: str = ""
-    admin1: str = ""
     timezone: str = ""
     feature_code: str = "PPL"
     population: int = 0

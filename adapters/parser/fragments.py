@@ -48,24 +48,19 @@ CORRECTING = Pattern(
 _LEAD_WORD = rf"{_ADMISSION}|actually|wait|no|oh|ah|ugh|well|it is|that is|meant|with an? \w|[,:*-]"
 _LEAD = Pattern(rf"(?:(?:{_LEAD_WORD}) )*(?:{_LEAD_WORD})")
 _EXPLICIT = Pattern(rf"{_ADMISSION}|really|technically|no (?:, )?wait|it is|\*")
-_FIRMLY = Pattern(
+FIRMLY = Pattern(
     r"(?:actually|wait|oh) (?:, )?no|no (?:, )?(?:wait|sorry|actually)|oops|whoops|correction|misspoke"
     r"|mixed (?:\S+ )?up|my (?:bad|mistake)|(?:that|it) (?:is |was )?wrong|should have said|i meant"
 )
 """These leave no doubt that what follows is in place of what was just said, as a mere "actually" does."""
-_INSTEAD = Pattern(r"instead(?! of )")
-_NOW = Pattern(r"(?<!years )(?<!months )(?<!right )now|these days")
-_NEW_JOB = Pattern(r"(?:changed|switched|moved) (?:jobs?|careers?|companies|employers?)")
-_MEANT = Pattern(r"i meant?")
+MEANT = Pattern(r"i meant?")
 _AFTERWORD = Pattern(r"i meant?|i should (?:say|have said)|sorry|my (?:bad|mistake)|it is")
 _SAID_BUT_MEANT = Pattern(r"i (?:said|wrote|typed) (?P<it>(?:\S+ ){0,2}?\S+) (?:, |but )+i meant?")
 _DAY = re.compile(r"\b[0-3]?\d(?:st|nd|rd|th)?\b")
-_ALSO = Pattern(r"also|too|as well|second|forgot|another")
 _ADDING = Pattern(r"(?:(?:oh|and|also|plus|,) )*(?:and|also|plus|especially|particularly|mostly)")
 _PERHAPS = Pattern(r"(?:(?:and|or|also) )?(?:maybe|perhaps|possibly|probably)")
 _LISTS = table("likes dislikes wants allergic_to interested_in uses speaks plays")
 _DATES = ("birthday", "has_anniversary")
-_DIETS = table("vegan vegetarian veggie pescatarian pescetarian flexitarian")
 _NAMED = table("lives_in works_at is_from name")
 
 
@@ -106,71 +101,6 @@ def restated(claim: Claim, value: Phrase) -> Claim | None:
         return replace(claim, object=replace(claim.object, name=f"{value.text} {claim.object.name.split()[-1]}"))
     name = proper(value) if relation in _NAMED else value.text
     return replace(claim, object=replace(claim.object, name=name), broader="")
-
-
-def superseding(claims: list[Claim], words: list[str], discourse: Discourse) -> list[Claim]:
-    """Marks the claims that are given in place of earlier ones, and withdraws what no new value would retire."""
-    instead = _INSTEAD.occurs(words)
-    found = []
-    for claim in claims:
-        relation = relation_named(claim.relation)
-        if (
-            claim.stance not in ("holds", "started", "upcoming")
-            or claim.mechanism != "explicit"
-            or claim.relation == SAME_AS
-            or _is_kinship(claim)
-        ):
-            found.append(claim)
-            continue
-        few = relation.cardinality != "many"
-        found.append(
-            replace(claim, replaces=True)
-            if few
-            and (discourse.correcting or instead or _NOW.occurs(words) or _NEW_JOB.occurs(discourse.sentence))
-            and not _ALSO.occurs(words)
-            else claim
-        )
-        earlier = [
-            each for each in discourse.claims if each.subject == claim.subject and each.stance in ("holds", "started")
-        ]
-        if (
-            not few
-            and len(claims) == 1
-            and (instead or _MEANT.occurs(words) or (claim.replaces and claim.relation != "owns"))
-        ):
-            rivals = [each for each in earlier if each.relation == claim.relation and each.object != claim.object]
-            found += [
-                replace(each, quote=claim.quote, stance="ended" if instead or claim.replaces else "retracted", when="")
-                for each in rivals[-1:]
-            ]
-        if discourse.correcting and len(claims) <= 2 and not _ALSO.occurs(discourse.sentence):
-            found += [
-                replace(each, quote=claim.quote, stance="retracted", when="")
-                for each in discourse.last_said
-                if _is_slip_for(each, claim, discourse)
-            ]
-        if _MEANT.occurs(words) and discourse.correcting:
-            slips = [
-                each
-                for each in earlier[-1:]
-                if each.relation != claim.relation and each.object.name == claim.object.name
-            ]
-            found += [replace(each, quote=claim.quote, stance="retracted") for each in slips]
-    return found
-
-
-def _is_slip_for(old: Claim, new: Claim, discourse: Discourse) -> bool:
-    """Whether a correction repeats the last statement with another object or another subject."""
-    if old.relation != new.relation or old.stance != "holds" or old.quote == new.quote:
-        return False
-    same_subject = (old.subject.role or old.subject.name) == (new.subject.role or new.subject.name)
-    same_object = old.object.name.lower() == new.object.name.lower()
-    firmly = _FIRMLY.occurs(discourse.sentence)
-    if same_subject and new.subject.type == "pet" and new.relation == "is":
-        return not same_object
-    if same_subject:
-        return not same_object and (firmly or new.relation == "prefers" or {old.object.name, new.object.name} <= _DIETS)
-    return same_object and (firmly or not {"who", "sorry"}.isdisjoint(discourse.sentence))
 
 
 def renaming(old: Mention, name: str, quote: str) -> Claim:
@@ -226,7 +156,7 @@ def _values(doc: Doc) -> tuple[Phrase | None, Phrase | None]:
     """The wrong value, if the fragment names it, and the right one."""
     lower = [token.lower_ for token in doc]
     if span := next(_SAID_BUT_MEANT.spans(lower), None):
-        meant = next(_MEANT.spans(lower))
+        meant = next(MEANT.spans(lower))
         return _first(doc[span.start : span.stop]), _first(doc[meant.stop :])
     length = _LEAD.length(lower)
     length += lower[length : length + 1] in (["in"], ["at"], ["on"])
@@ -278,11 +208,9 @@ def _other_relative(old: Phrase | None, new: Phrase, discourse: Discourse, quote
     if not role or not wrong or is_pet(role) or role == wrong.role or (old and role_named(old.text) != wrong.role):
         return []
     right = replace(wrong, role=role)
-    told = [
-        each for each in discourse.last_said if each.subject == wrong and not (wrong.name and not _is_kinship(each))
-    ]
+    told = [each for each in discourse.last_said if each.subject == wrong and not (wrong.name and not is_kinship(each))]
     return [replace(each, quote=quote, stance="retracted") for each in told] + [
-        kinship(right, quote) if _is_kinship(each) else replace(each, subject=right, quote=quote, replaces=True)
+        kinship(right, quote) if is_kinship(each) else replace(each, subject=right, quote=quote, replaces=True)
         for each in told
     ]
 
@@ -293,7 +221,7 @@ def _correction(doc: Doc, discourse: Discourse, quote: str) -> list[Claim]:
         return []
     if not new.determiner and (swapped := _other_relative(old, new, discourse, quote)):
         return swapped
-    if not old and _is_remark(new, firmly=_FIRMLY.occurs(discourse.sentence)):
+    if not old and _is_remark(new, firmly=FIRMLY.occurs(discourse.sentence)):
         return []
     for claim in reversed([each for each in discourse.claims if old or each in discourse.fresh]):
         for person in (claim.subject, claim.object):
@@ -304,11 +232,11 @@ def _correction(doc: Doc, discourse: Discourse, quote: str) -> list[Claim]:
                 and (
                     old.text.lower() == person.name.lower()
                     if old
-                    else claim is discourse.claims[-1] and _is_kinship(claim)
+                    else claim is discourse.claims[-1] and is_kinship(claim)
                 )
             ):
                 return [renaming(person, proper(new), quote)]
-        if not _is_kinship(claim) and _is_meant(claim, old, new, discourse) and (corrected := restated(claim, new)):
+        if not is_kinship(claim) and _is_meant(claim, old, new, discourse) and (corrected := restated(claim, new)):
             if corrected.object == claim.object:
                 return [replace(corrected, quote=quote, replaces=True)]
             return [
@@ -328,7 +256,7 @@ def _is_remark(phrase: Phrase, *, firmly: bool) -> bool:
     return (plain and not firmly) or common or any(token.lower_ == "please" for token in first.doc)
 
 
-def _is_kinship(claim: Claim) -> bool:
+def is_kinship(claim: Claim) -> bool:
     return bool(relation_named(claim.relation).role or claim.object.role)
 
 

@@ -48,6 +48,7 @@ class Ledger:
         self._edges_in: dict[Slot, set[str]] = {("", "", ""): set(self.edges)}
         self._narrower: defaultdict[Slot, set[Slot]] = defaultdict(set)
         self._inferences = {item.id for item in self.evidence.values() if item.premises}
+        self.cast: Cast
         self._delta = Delta()
         self._stale_slots: set[Slot] = set(self._edges_in)
         self._stale_entities: set[str] = set(self.entities)

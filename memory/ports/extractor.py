@@ -1,6 +1,4 @@
-"""Reading claims out of a turn."""
-
-from typing import Protocol
+"""What an extractor is given, what it gives back, and how it fails."""
 
 from memory.episodes import Episode
 from memory.facts.claims import Claim, Mention
@@ -33,8 +31,3 @@ class UnreadableError(Exception):
     def __init__(self, reason: str, tokens: int = 0) -> None:
         super().__init__(reason)
         self.tokens = tokens
-
-
-class Extractor(Protocol):
-    async def read(self, turn: Turn) -> Reading:
-        """Raises `UnavailableError` during an outage, `ModelRefusedError` or `UnreadableError`."""

@@ -60,7 +60,7 @@ class Index:
         index._add_rows(list(ids))
         index._terms[1:] = terms
         index._post(np.arange(1, index.size), terms)
-        index.without_vector = {ids[at]: None for at in np.flatnonzero(places < 0)}
+        index.without_vector = {ids[at]: None for at in np.flatnonzero(places < 0).tolist()}
         if len(index.without_vector) < len(ids):
             index.vectors.fill(vectors, places)
         return index

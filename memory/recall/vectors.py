@@ -29,8 +29,7 @@ class Backdrop(NamedTuple):
         if vector is None or not self.sample.size:
             return None
         own = vector - self.common * (float(vector @ self.common) * self.weight)
-        scaled: Vectors = own / max(_mean_and_spread(self.sample @ own)[1], _LEAST_SPREAD)
-        return scaled
+        return np.asarray(own / max(_mean_and_spread(self.sample @ own)[1], _LEAST_SPREAD), np.float32)
 
 
 class VectorTable:

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.talking import files_holding
+from tests.talking import Person, files_holding
 
 
 def triples(person):
@@ -125,3 +125,29 @@ def test_the_audit_log_names_operations_and_holds_no_words(person):
     operations = {event["detail"].get("operation") for event in log.json()["events"]}
     assert operations >= {"INSERT", "REINFORCE", "CONTRADICT", "SKIP"}
     assert "cork" not in log.text.lower()
+
+
+def test_a_batch_teaches_what_its_turns_teach_one_by_one(service, person):
+    said = [
+        "My sister Ottilie keeps bees.",
+        "ottilie moved to Oslo.",
+        "My friend Ottilie plays the cello.",
+        "My wife is called Maren.",
+        "We got divorced last year.",
+        "She loves sailing.",
+    ]
+    turns = [
+        {"text": text, "session_id": f"s{day}", "timestamp": f"2025-03-0{day}T12:00:00Z"}
+        for day, text in enumerate(said, 1)
+    ]
+    last = person.post("interactions/batch", json={"interactions": turns, "imported": True}).json()["ids"][-1]
+    assert person.status_of(last) == "done"
+    with Person(service) as patient:
+        for turn in turns:
+            patient.says(turn.pop("text"), **turn)
+        batched, singly = (
+            sorted((edge["statement"], edge["status"], edge["confidence"]) for edge in each.facts(history=True))
+            for each in (person, patient)
+        )
+    assert batched == singly
+    assert any("Oslo" in statement for statement, _, _ in batched)

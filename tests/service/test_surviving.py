@@ -39,6 +39,12 @@ def test_it_listens_and_talks_on_loopback_only(service):
     assert all((getattr(address, "ipv4_mapped", None) or address).is_loopback for address in addresses)
 
 
+def test_ray_runs_none_of_the_processes_that_nothing_uses(service):
+    commands = " ".join(" ".join(each.cmdline()[:3]) for each in psutil.Process(service.process.pid).children())
+    assert "raylet" in commands
+    assert not [name for name in ("monitor.py", "dashboard.py") if name in commands]
+
+
 def test_killing_each_actor_and_the_whole_service_amid_reports_loses_none_and_doubles_none(service):
     people = [Person(service, f"survivor-{number}") for number in range(4)]
     acknowledged = []
@@ -123,5 +129,7 @@ def test_a_tenant_over_its_rate_or_share_is_told_to_wait_and_others_are_not(serv
         assert len(bulky.episodes()) == len(accepted) + 1
 
 
-def test_its_log_holds_no_users_words(service):
+def test_its_log_holds_what_the_actors_say_and_no_users_words(service):
+    os.kill(actor(service, "habits").pid, signal.SIGKILL)
+    eventually(lambda: "gateway: habits-0 died" in service.log_file.read_text())
     assert not [word for word in (*THINGS, "Cork") if word in service.log_file.read_text()]

@@ -112,7 +112,8 @@ def _run(
     from sim.bench.speed.workload import Workload
     from sim.service import throwaway_service
 
-    workload, figures = Workload(read_conversations(locomo)), []
+    workload = Workload(read_conversations(locomo))
+    figures: list[Figure] = []
 
     async def show() -> None:
         async with connected(service) as subject:

@@ -2,6 +2,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from adapters.parser.extractor import LocalExtractor
+from adapters.parser.model import fetch_parser
 from memory.facts.claims import Mention
 
 LENA = Mention(name="Lena", type="person", role="wife")
@@ -93,9 +95,24 @@ def test_a_fact_at_the_end_of_the_longest_turn_is_found(facts):
     assert facts(f"{filler}By the way, I live in Ghent.") == {"User lives_in Ghent"}
 
 
-async def test_reading_costs_no_tokens(extractor, turn):
-    reading = await extractor.read(turn("I love tea"))
-    assert (len(reading.claims), reading.tokens) == (1, 0)
+def test_turns_that_are_parsed_together_read_as_they_do_alone(extractor, turn):
+    said = [
+        "My sister ottilie keeps bees.",
+        "assistant: Does she like honey?",
+        "She hates it.",
+        "ottilie moved to oslo",
+    ]
+    turns = [turn(*said[: end + 1]) for end in range(len(said))]
+    alone = [extractor.claims(each) for each in turns]
+    other = LocalExtractor(fetch_parser())
+    other.foresee(turns)
+    assert [other.claims(each) for each in reversed(turns)] == alone[::-1]
+    assert [bool(claims) for claims in alone] == [True, False, True, True]
+
+
+def test_only_a_note_is_read_in_the_third_person(facts):
+    assert facts("The user lives in Ghent.", is_note=True) == {"User lives_in Ghent"}
+    assert facts("The user lives in Ghent.", channel="notes") == set()
 
 
 WORDS = (
