@@ -3,11 +3,13 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import cycle, islice
 from statistics import median
 
 from experience_memory.wire.interactions import Interaction
+from memory.errors import UnavailableError
 from sim.bench.speed.figures import Figure
 from sim.bench.speed.floors import Floors
 from sim.bench.speed.load import Latency, Request, in_turn, open_loop, saturated, timed
@@ -15,6 +17,7 @@ from sim.bench.speed.subject import Subject
 from sim.bench.speed.workload import Workload
 
 _FLOOR_TURNS = 500
+_TRIES = 10
 _CROWD, _CROWD_TURNS = 8, 100
 _NIGHTLY = ("inference_schedule", "clustering_schedule", "revision_schedule")
 
@@ -59,6 +62,7 @@ class Timings:
             async for figure in self._import(user, turns):
                 yield figure
         await subject.catch_up()
+        await self._first_query(user)
         await open_loop(self._asking(user, 20))
         least = [partial(self._floors.query, question) for question in self._workload.questions(self._samples)]
         warm, floor = await in_turn(self._asking(user, self._samples), least)
@@ -85,7 +89,7 @@ class Timings:
         yield Figure(f"Import, {turns:,} turns", turns / seconds, "turns/s", alone, "parsing and embedding")
         spent = subject.processor_seconds() - spent
         yield Figure(f"Processor time of a turn, {turns:,} turns", 1000 * spent / turns, "ms of a core")
-        if grown := self._stored_bytes() - stored:
+        if (grown := self._stored_bytes() - stored) > 0:
             yield Figure(f"Disk for a turn, {turns:,} turns", grown / turns / 1000, "kB")
 
     async def _while_busy(self, user: str) -> Latency:
@@ -106,8 +110,14 @@ class Timings:
         return (partial(self._subject.query, user, question) for question in self._workload.questions(many))
 
     async def _first_query(self, user: str) -> float:
+        """A load that outlasts the query's deadline goes on, and the time is that until a full answer."""
         await self._subject.send("POST", "/v1/passivate")
-        return await timed(next(self._asking(user, 1)))
+        started = time.perf_counter()
+        for request in self._asking(user, _TRIES):
+            with suppress(UnavailableError):
+                await request()
+                return time.perf_counter() - started
+        raise UnavailableError("the user's session does not load")
 
     def _stored_bytes(self) -> int:
         return sum(file.stat().st_size for file in self._subject.service.folder.path.rglob("*") if file.is_file())
