@@ -4,7 +4,6 @@ import json
 import sys
 import tempfile
 import time
-from functools import cache
 from typing import Any
 
 from mem0 import Memory
@@ -25,13 +24,15 @@ def _memory(store: str, folder: str) -> Any:
 
 
 def main() -> None:
-    job, answers, embed_turn = json.load(sys.stdin), {}, None
+    job, answers = json.load(sys.stdin), {}
+    texts, vectors = [text for _, text in job["turns"]], dict[str, list[float]]()
     for setting, store in _STORES.items():
         with tempfile.TemporaryDirectory() as folder:
             memory = _memory(store, folder)
-            # Only searching is timed. So each turn is embedded once, and FAISS does not save its index after each.
+            # Only searching is timed, so the turns are embedded at one go and FAISS saves no index.
             embed = memory.embedding_model.embed
-            memory.embedding_model.embed = embed_turn = embed_turn or cache(embed)
+            vectors.update(() if vectors else zip(texts, memory.embedding_model.embed_batch(texts), strict=True))
+            memory.embedding_model.embed = lambda text, *_: vectors[text]
             memory.vector_store.path = None
             for key, text in job["turns"]:
                 memory.add(text, user_id="user", infer=False, metadata={"key": key})
