@@ -1,1 +1,1 @@
-"""`em bench speed`: latency, throughput and footprint, each against a floor measured in the same run."""
+"""Latency, throughput and footprint, against floors and peers measured in the same run."""

@@ -13,8 +13,14 @@ class Figure(NamedTuple):
     against: str = ""
 
     def __str__(self) -> str:
-        ratio = f"  ({self.value / self.baseline:.2f} x {self.baseline:.4g}, {self.against})" if self.baseline else ""
-        return f"{self.name}: {self.value:.4g} {self.unit}{ratio}"
+        ratio = (
+            f"  ({self.value / self.baseline:.2f} x {_shown(self.baseline)}, {self.against})" if self.baseline else ""
+        )
+        return f"{self.name}: {_shown(self.value)} {self.unit}{ratio}"
+
+
+def _shown(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
 def plot(figures: Sequence[Figure], unit: str, file: Path) -> None:
@@ -26,8 +32,8 @@ def plot(figures: Sequence[Figure], unit: str, file: Path) -> None:
     drawing = Drawing(figsize=(8, 1.2 + 0.3 * len(shown)), layout="constrained")
     axes: Any = drawing.add_subplot(xlabel=unit, xscale="log" if max(values) > 20 * min(values) else "linear")
     bars = axes.barh([figure.name for figure in shown], values, color="lightsteelblue")
-    axes.bar_label(bars, fmt=lambda value: f"{value:,.{int(value < 100)}f}", padding=3)
-    axes.margins(x=0.12)
+    axes.bar_label(bars, fmt=_shown, padding=3)
+    axes.margins(x=0.2)
     if ticks := [(figure.baseline, figure.name) for figure in shown if figure.baseline]:
         axes.scatter(*zip(*ticks, strict=True), marker="|", s=150, color="black", label="compared with")
         axes.legend(loc="upper right")
