@@ -129,7 +129,7 @@ class Ledger:
     def _recast_people(self, put: Sequence[Evidence], social: Sequence[Evidence]) -> None:
         """Who is who is worked out again, but only evidence whose people have changed is placed again."""
         before = self.cast
-        heard = {key: self.evidence.get(key) for key in (*before.heard, *(item.id for item in social))}
+        heard = {item.id: self.evidence.get(item.id) for item in (*before.heard, *social)}
         involved = (item for item in heard.values() if item and _involves_others(item))
         self.cast = Cast(involved, {key: person.id for key, person in before.of.items()})
         moved = (

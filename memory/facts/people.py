@@ -67,9 +67,8 @@ class Cast:
         self.user = Person(USER_ID, USER.name)
         self.of: dict[str, Person] = {}
         """By mention key."""
-        self.heard: list[str] = []
-        """The ids of the evidence, in time order."""
-        self.latest: Evidence | None = None
+        self.heard: list[Evidence] = []
+        """In time order."""
         self._recent: dict[Person, None] = {}
         self._by_first_name: defaultdict[str, set[Person]] = defaultdict(set)
         self._by_family: defaultdict[str, set[Person]] = defaultdict(set)
@@ -80,6 +79,10 @@ class Cast:
         self._inherit(inherited)
 
     @property
+    def latest(self) -> Evidence | None:
+        return self.heard[-1] if self.heard else None
+
+    @property
     def people(self) -> Iterator[Person]:
         """The most recently mentioned first."""
         return reversed(self._recent)
@@ -87,8 +90,8 @@ class Cast:
     def hear(self, evidence: Evidence) -> set[Person]:
         """Take in evidence that is later than all before. Returns the people whose name or id changed."""
         claim = evidence.claim
-        self.heard.append(evidence.id)
-        self.latest, self._relabelled = evidence, set()
+        self.heard.append(evidence)
+        self._relabelled = set()
         subject, object_ = (
             self._bind(mention, evidence, mention_key(evidence.id, side)) if mention.is_someone else None
             for side, mention in (("subject", claim.subject), ("object", claim.object))

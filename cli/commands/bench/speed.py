@@ -47,7 +47,7 @@ def speed(
             async for figure in part:
                 yield figure
 
-    _keep(_run(measure, locomo, config, keep), json_file, plot, "ms")
+    _save(_run(measure, locomo, config, keep), json_file, plot, "ms")
 
 
 @app.command()
@@ -61,7 +61,7 @@ def users(
     """Measure memory as users are added, and what they cost when idle."""
     from sim.bench.speed.footprint import many_users
 
-    _keep(_run(lambda subject, workload: many_users(subject, workload, many), locomo, config), json_file, plot, "MB")
+    _save(_run(lambda subject, workload: many_users(subject, workload, many), locomo, config), json_file, plot, "MB")
 
 
 @app.command()
@@ -75,7 +75,7 @@ def soak(
     """Measure memory over a long load of reports, queries and erasures. Any error ends it."""
     from sim.bench.speed.footprint import mixed_load
 
-    _keep(_run(lambda subject, workload: mixed_load(subject, workload, minutes), locomo, config), json_file, plot, "MB")
+    _save(_run(lambda subject, workload: mixed_load(subject, workload, minutes), locomo, config), json_file, plot, "MB")
 
 
 @app.command()
@@ -98,7 +98,7 @@ def peers(
                 async for figure in part:
                     yield figure
 
-    _keep(_run(measure, locomo, None, keep), json_file, plot, "ms")
+    _save(_run(measure, locomo, None, keep), json_file, plot, "ms")
 
 
 def _run(
@@ -126,7 +126,7 @@ def _run(
     return figures
 
 
-def _keep(figures: list["Figure"], json_file: typer.FileTextWrite | None, plot: Path | None, unit: str) -> None:
+def _save(figures: list["Figure"], json_file: typer.FileTextWrite | None, plot: Path | None, unit: str) -> None:
     from sim.bench.speed.figures import plot as draw
 
     if json_file:
