@@ -77,6 +77,9 @@ EPISODES_IN_STATE = """
 MATCH (n:Episode {state: $state, owner: $owner, imported: $imported}) USING INDEX n:Episode(state, owner, imported, seq)
 WHERE n.seq IS NOT NULL
 WITH n ORDER BY n.seq LIMIT $limit RETURN collect(n.body)"""
+EPISODES_AFTER = """
+MATCH (n:Episode {owner: $owner}) USING INDEX n:Episode(state, owner, imported, seq)
+WHERE n.state IN $states AND n.imported IN [true, false] AND n.seq > $seq RETURN collect(n.body)"""
 EPISODES_IN_TIME = """
 MATCH (n:Episode {state: $state, owner: $owner, imported: $imported})
 USING INDEX n:Episode(state, owner, imported, place) WHERE $after < n.place < $before

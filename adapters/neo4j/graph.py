@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import msgspec
 
@@ -106,6 +106,10 @@ class Neo4jGraph:
 
     async def episodes(self, user: UserKey, ids: Collection[str]) -> list[Episode]:
         return sorted(await self._select(Episode, cypher.BY_ID["Episode"], user, ids=list(set(ids))), key=_SEQ)
+
+    async def episodes_after(self, user: UserKey, seq: int) -> list[Episode]:
+        found = await self._select(Episode, cypher.EPISODES_AFTER, user, states=list(get_args(State)), seq=seq)
+        return sorted(found, key=_SEQ)
 
     async def tombstones(self, user: UserKey, ids: Collection[str] | None = None) -> set[str]:
         if ids is None:

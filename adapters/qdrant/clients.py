@@ -10,6 +10,7 @@ from qdrant_client import QdrantClient, models
 from adapters.llm.choice import is_loopback
 from memory.errors import SetupError
 
+KEYWORDS = "keywords"
 _TIMEOUT_SECONDS = 10
 
 
@@ -37,6 +38,8 @@ class Server:
         for name in ("tenant", "owner", "index"):
             schema = models.KeywordIndexParams(type=models.KeywordIndexType.KEYWORD, is_tenant=name == "tenant")
             client.create_payload_index(collection, name, schema)
+        hashes = models.IntegerIndexParams(type=models.IntegerIndexType.INTEGER, lookup=True, range=False)
+        client.create_payload_index(collection, KEYWORDS, hashes)
 
     def scrub(self) -> None:
         """The server's optimiser drops deleted points in its own time."""

@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 from base64 import b64decode, b64encode
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 from uuid import UUID
@@ -13,9 +13,10 @@ from qdrant_client import QdrantClient, models
 from qdrant_client.common.client_exceptions import QdrantException
 from qdrant_client.http.exceptions import ApiException, UnexpectedResponse
 
-from adapters.qdrant.clients import LocalFolder, Server
+from adapters.qdrant.clients import KEYWORDS, LocalFolder, Server
 from memory.errors import ServiceError, SetupError, StorageFullError, UnavailableError
-from memory.ports.vectors import IndexRows, Vectors
+from memory.ports.vectors import NO_ROWS, IndexRows, Wanted
+from memory.recall.passages import keyword_hashes
 from memory.values import UserKey, digest
 
 T = TypeVar("T")
@@ -25,6 +26,7 @@ VECTOR = "experience-memory-1"
 
 _POINTS_PER_PUT = 256
 _POINTS_PER_PAGE = 2000
+_READ = ["id", "terms", "index"]
 
 
 class QdrantVectors:
@@ -66,7 +68,12 @@ class QdrantVectors:
                 models.PointStruct(
                     id=_point_id(user, id_),
                     vector={VECTOR: vector.tolist()},
-                    payload={**self._scope(user), "id": id_, "terms": b64encode(terms).decode()},
+                    payload={
+                        **self._scope(user),
+                        "id": id_,
+                        "terms": b64encode(terms).decode(),
+                        KEYWORDS: keyword_hashes(terms).tolist(),
+                    },
                 )
                 for id_, terms, vector in zip(rows.ids[part], rows.terms[part], rows.vectors[part], strict=True)
             ]
@@ -76,35 +83,48 @@ class QdrantVectors:
             await self._run(upsert, slice(first, first + _POINTS_PER_PUT))
 
     async def load(self, user: UserKey) -> IndexRows:
-        def work(client: QdrantClient) -> IndexRows:
-            ids, terms, vectors = [], [], []
+        def points(client: QdrantClient) -> Iterator[Any]:
             more, offset = self._dimensions(client) is not None, None
             while more:
-                page: tuple[list[Any], Any] = client.scroll(
-                    self._collection, _matching(self._scope(user)), _POINTS_PER_PAGE, offset=offset, with_vectors=True
+                page, offset = client.scroll(
+                    self._collection,
+                    _matching(self._scope(user)),
+                    _POINTS_PER_PAGE,
+                    offset=offset,
+                    with_payload=_READ,
+                    with_vectors=True,
                 )
-                points, offset = page
-                ids += [point.payload["id"] for point in points]
-                terms += [b64decode(point.payload["terms"]) for point in points]
-                vectors += [np.array(point.vector[VECTOR], np.float32) for point in points]
+                yield from page
                 more = offset is not None
-            return IndexRows(ids, terms, np.stack(vectors) if vectors else np.empty((0, 0), np.float32))
+
+        return await self._run(lambda client: _rows_of(points(client)))
+
+    async def fetch(self, user: UserKey, ids: Collection[str]) -> IndexRows:
+        def work(client: QdrantClient) -> IndexRows:
+            if not ids or self._dimensions(client) is None:
+                return NO_ROWS
+            named = [_point_id(user, id_) for id_ in set(ids)]
+            points: list[Any] = client.retrieve(self._collection, named, with_payload=_READ, with_vectors=True)
+            return _rows_of(point for point in points if point.payload["index"] == self._index)
 
         return await self._run(work)
 
-    async def search(self, user: UserKey, vector: Vectors, limit: int) -> list[tuple[str, float]]:
-        def work(client: QdrantClient) -> list[tuple[str, float]]:
-            if limit < 1 or self._dimensions(client) != len(vector):
-                return []
-            points: list[Any] = client.query_points(
-                self._collection,
-                vector.tolist(),
+    async def search(self, user: UserKey, wanted: Sequence[Wanted]) -> list[list[str]]:
+        def request(each: Wanted) -> models.QueryRequest:
+            holding = {} if each.holding is None else {KEYWORDS: each.holding}
+            return models.QueryRequest(
+                query=each.vector.tolist(),
                 using=VECTOR,
-                query_filter=_matching(self._scope(user)),
-                limit=limit,
+                filter=_matching({**holding, **self._scope(user)}),
+                limit=each.limit,
                 with_payload=["id"],
-            ).points
-            return [(point.payload["id"], point.score) for point in points]
+            )
+
+        def work(client: QdrantClient) -> list[list[str]]:
+            if {len(each.vector) for each in wanted} != {self._dimensions(client)}:
+                return [[] for _ in wanted]
+            answers: list[Any] = client.query_batch_points(self._collection, list(map(request, wanted)))
+            return [[point.payload["id"] for point in answer.points] for answer in answers]
 
         return await self._run(work)
 
@@ -172,11 +192,22 @@ class QdrantVectors:
         return UnavailableError(f"{self._place} cannot be used ({status or type(error).__name__})")
 
 
+def _rows_of(points: Iterable[Any]) -> IndexRows:
+    rows = [
+        (point.payload["id"], b64decode(point.payload["terms"]), np.array(point.vector[VECTOR], np.float32))
+        for point in points
+    ]
+    if not rows:
+        return NO_ROWS
+    ids, terms, vectors = zip(*rows, strict=True)
+    return IndexRows(list(ids), list(terms), np.stack(vectors))
+
+
 def _point_id(user: UserKey, id_: str) -> str:
     return str(UUID(int=int(digest(*user, id_), 16)))
 
 
-def _matching(payload: dict[str, str]) -> models.Filter:
+def _matching(payload: Mapping[str, str | int]) -> models.Filter:
     return models.Filter(
         must=[models.FieldCondition(key=key, match=models.MatchValue(value=value)) for key, value in payload.items()]
     )

@@ -7,7 +7,7 @@ from operator import attrgetter
 from pathlib import Path
 from sqlite3 import Connection
 from types import GenericAlias
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import msgspec
 
@@ -86,6 +86,11 @@ class SqliteGraph(SqliteStore):
     async def episodes(self, user: UserKey, ids: Collection[str]) -> list[Episode]:
         found = await self._select(Episode, f"episodes WHERE owner = ? AND {_AMONG}", user, slots.as_list([*ids]))
         return sorted(found, key=attrgetter("seq"))
+
+    async def episodes_after(self, user: UserKey, seq: int) -> list[Episode]:
+        rows = "episodes INDEXED BY episodes_by_state WHERE owner = ? AND state IN (SELECT value FROM json_each(?))"
+        rows += " AND imported IN (0, 1) AND seq > ? ORDER BY seq"
+        return await self._select(Episode, rows, user, slots.as_list(get_args(State)), seq)
 
     async def tombstones(self, user: UserKey, ids: Collection[str] | None = None) -> set[str]:
         query, parameters = "SELECT json_group_array(id) FROM tombstones WHERE owner = ?", [digest(*user)]

@@ -74,6 +74,9 @@ class GraphStore(Store, RecordStore, Protocol):
 
     async def episodes(self, user: UserKey, ids: Collection[str]) -> list[Episode]: ...
 
+    async def episodes_after(self, user: UserKey, seq: int) -> list[Episode]:
+        """Those with a higher `seq`, in its order. The cost follows them alone."""
+
     async def tombstones(self, user: UserKey, ids: Collection[str] | None = None) -> set[str]:
         """Those of the ids that have a tombstone; by default, all that do."""
 

@@ -21,6 +21,21 @@ class IndexRows(NamedTuple):
     """Each item's keywords, packed by `memory.recall`."""
     vectors: Vectors
 
+    def at(self, places: Sequence[int]) -> "IndexRows":
+        return IndexRows([self.ids[at] for at in places], [self.terms[at] for at in places], self.vectors[list(places)])
+
+
+NO_ROWS = IndexRows([], [], np.zeros((0, 0), np.float32))
+
+
+class Wanted(NamedTuple):
+    """The entries that are nearest a unit vector."""
+
+    vector: Vectors
+    limit: int
+    holding: int | None = None
+    """Only those that have this keyword, as `memory.recall.passages.keyword_hashes` gives it."""
+
 
 class Embedder(Protocol):
     @property
@@ -38,8 +53,11 @@ class VectorStore(Store, Protocol):
 
     async def load(self, user: UserKey) -> IndexRows: ...
 
-    async def search(self, user: UserKey, vector: Vectors, limit: int) -> list[tuple[str, float]]:
-        """The user's nearest entries with their cosine similarity, best first."""
+    async def fetch(self, user: UserKey, ids: Collection[str]) -> IndexRows:
+        """Those of the entries that exist, in any order."""
+
+    async def search(self, user: UserKey, wanted: Sequence[Wanted]) -> list[list[str]]:
+        """For each, the ids of the user's entries, nearest first. Among many, a near one may be missed."""
 
     async def delete(self, user: UserKey, ids: Collection[str]) -> None:
         """Under whichever index name they were made."""

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from zlib import crc32
 
 import numpy as np
+from numpy.typing import NDArray
 
 from memory.episodes import Episode
 from memory.facts.graph import USER_ID, Edge
@@ -57,7 +58,9 @@ def passage_of(item: Episode | Edge) -> str:
 
 
 def terms_of(item: Episode | Edge) -> bytes:
-    keywords, traits = _read_edge(item) if isinstance(item, Edge) else _read_episode(item)
+    keywords, traits = (
+        (keywords_of_fact(item), _traits_of_fact(item)) if isinstance(item, Edge) else _read_episode(item)
+    )
     counts = Counter(map(term_of, keywords))
     terms = np.array([term << COUNT_BITS | min(count, MAX_COUNT) for term, count in counts.items()], "<u4")
     terms.sort()
@@ -66,6 +69,11 @@ def terms_of(item: Episode | Edge) -> bytes:
 
 def term_of(keyword: str) -> int:
     return crc32(keyword.encode()) >> COUNT_BITS
+
+
+def keyword_hashes(terms: bytes) -> NDArray[np.uint32]:
+    """The `term_of` each keyword among an item's packed terms."""
+    return np.frombuffer(terms, "<u4", len(terms) // _WORD.size)[HEADER_WORDS:] >> COUNT_BITS
 
 
 def fingerprint_of(item: Episode | Edge) -> bytes:
@@ -111,8 +119,9 @@ def keywords_of_fact(edge: Edge) -> list[str]:
     return list(dict.fromkeys(stated + keywords_of(words_of(asked_as))))
 
 
-def _read_edge(edge: Edge) -> tuple[list[str], Trait]:
-    if edge.subject_id != USER_ID:
-        return keywords_of_fact(edge), Trait(0)
-    is_constraint = relation_named(edge.relation).health or edge.is_diet
-    return keywords_of_fact(edge), Trait.PERSONAL | (Trait.CONSTRAINT if is_constraint else 0)
+def is_constraint(edge: Edge) -> bool:
+    return edge.subject_id == USER_ID and (relation_named(edge.relation).health or edge.is_diet)
+
+
+def _traits_of_fact(edge: Edge) -> Trait:
+    return Trait(Trait.PERSONAL * (edge.subject_id == USER_ID) | Trait.CONSTRAINT * is_constraint(edge))

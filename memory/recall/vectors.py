@@ -61,12 +61,12 @@ class VectorTable:
             rows = slice(first + 1, first + 1 + len(chosen))
             piece = vectors.take(chosen, axis=0, out=self._vectors[rows], mode="clip")
             piece[chosen < 0] = 0
-            self._signs[:, rows] = _signs_of(piece).T
+            self._signs[:, rows] = signs_of(piece).T
 
     def put(self, rows: Rows, vectors: Vectors) -> None:
         self._widen(vectors.shape[1])
         self._vectors[rows] = vectors
-        self._signs[:, rows] = _signs_of(vectors).T
+        self._signs[:, rows] = signs_of(vectors).T
 
     def clear(self, row: int) -> None:
         self._vectors[row] = 0
@@ -94,7 +94,7 @@ class VectorTable:
         if self._size <= EXACT_UP_TO:
             return self._vectors[: self._size] @ contrast
         differing = np.zeros(self._size, np.uint16)
-        for line, word in zip(self._signs, _signs_of(contrast[None])[0], strict=True):
+        for line, word in zip(self._signs, signs_of(contrast[None])[0], strict=True):
             differing += np.bitwise_count(line[: self._size] ^ word)
         distances = differing.astype(np.float32)
         mean, spread = _mean_and_spread(distances[:: self._size // _SAMPLE])
@@ -115,7 +115,7 @@ def _mean_and_spread(values: Scores) -> tuple[float, float]:
     return mean, math.sqrt(deviations @ deviations / len(values))
 
 
-def _signs_of(vectors: Vectors) -> NDArray[np.uint64]:
+def signs_of(vectors: Vectors) -> NDArray[np.uint64]:
     packed = np.packbits(vectors > 0, axis=1)
     words = np.zeros((len(vectors), -(-packed.shape[1] // 8) * 8), np.uint8)
     words[:, : packed.shape[1]] = packed

@@ -263,6 +263,12 @@ async def test_turns_are_found_in_the_order_that_they_were_said(graph, fence):
     assert [(seqs(before), seqs(after)) for before, after in found] == [([3, 2], [1]), ([], [3, 2]), ([], [])]
 
 
+async def test_the_latest_episodes_come_in_order_whatever_their_state(graph, fence):
+    turns = [episode(1), episode(2, state="done"), episode(3, imported=True), episode(4, state="stale"), episode(5)]
+    await graph.commit(fence, [commit(ANA, 1, episodes=turns), commit(BEN, 1, episodes=[episode(9)])])
+    assert await graph.episodes_after(ANA, 1) == turns[1:]
+
+
 async def test_turns_before_keeps_to_one_session(graph, fence):
     sessions = ["a", None, "a", "b", "a", None, "a", "null"]
     await graph.commit(fence, [commit(ANA, 1, episodes=[episode(n, session_id=s) for n, s in enumerate(sessions, 1)])])

@@ -75,7 +75,7 @@ async def test_a_server_gets_a_tenant_index_and_no_request_beyond_the_collection
     assert all(path.startswith("/collections/episodes") for _, path, _ in qdrant.requests)
     indexes = {body["field_name"]: body["field_schema"] for _, path, body in qdrant.requests if path.endswith("index")}
     assert indexes["tenant"] == {"type": "keyword", "is_tenant": True}
-    assert indexes.keys() == {"tenant", "owner", "index"}
+    assert indexes.keys() == {"tenant", "owner", "index", "keywords"}
     assert qdrant.keys == {"sesame"}
 
 

@@ -1,8 +1,12 @@
 """What every vector store must do."""
 
+import struct
+
 import numpy as np
 import pytest
 
+from memory.ports.vectors import Wanted
+from memory.recall.passages import COUNT_BITS, term_of
 from tests.adapters.stores.samples import ANA, BEN, OTHER_ANA, index_rows
 
 
@@ -31,7 +35,8 @@ async def test_an_empty_store_has_nothing_to_load_find_or_delete(vectors):
     await vectors.scrub()
     loaded = await vectors.load(ANA)
     assert (len(loaded.ids), len(loaded.terms), len(loaded.vectors), loaded.vectors.ndim) == (0, 0, 0, 2)
-    assert await vectors.search(ANA, index_rows("a").vectors[0], 5) == []
+    assert await vectors.search(ANA, [Wanted(index_rows("a").vectors[0], 5)]) == [[]]
+    assert not (await vectors.fetch(ANA, ["a"])).ids
 
 
 async def test_entries_are_read_back_after_reopening(open_vectors, vectors):
@@ -53,10 +58,34 @@ async def test_search_gives_the_users_own_nearest_entries(vectors):
     await vectors.put(ANA, rows)
     for other in (BEN, OTHER_ANA):
         await vectors.put(other, rows._replace(ids=list("stuvwxyz")))
-    scores = rows.vectors @ rows.vectors[2]
-    best = [(rows.ids[row], pytest.approx(scores[row], abs=1e-5)) for row in np.argsort(-scores)[:3]]
-    assert await vectors.search(ANA, rows.vectors[2], 3) == best
-    assert len(await vectors.search(ANA, rows.vectors[2], 100)) == 8
+    order = [rows.ids[row] for row in np.argsort(-rows.vectors @ rows.vectors[2])]
+    assert await vectors.search(ANA, [Wanted(rows.vectors[2], 3), Wanted(rows.vectors[2], 100)]) == [order[:3], order]
+
+
+def holding(*keywords):
+    return bytes(12) + b"".join(struct.pack("<I", term_of(keyword) << COUNT_BITS | 1) for keyword in keywords)
+
+
+async def test_search_by_keyword_follows_what_is_put_replaced_and_deleted(vectors):
+    rows = index_rows([f"id{number}" for number in range(700)], 64)
+    rows = rows._replace(terms=[holding("common", f"own{number}", f"of{number % 100}") for number in range(700)])
+    for first in range(0, 700, 100):
+        await vectors.put(ANA, rows.at(range(first, first + 100)))
+    await vectors.put(BEN, rows.at([5])._replace(ids=["his"]))
+    await vectors.delete(ANA, [f"id{number}" for number in (*range(4), *range(100, 560))])
+    await vectors.put(ANA, rows.at([605])._replace(terms=[holding("new")]))
+    asked = [Wanted(rows.vectors[5], 5, term_of(keyword)) for keyword in ("of5", "own699", "own605", "new", "own300")]
+    assert await vectors.search(ANA, asked) == [["id5"], ["id699"], [], ["id605"], []]
+    asked = [Wanted(rows.vectors[650], 1), Wanted(rows.vectors[70], 1, term_of("common"))]
+    assert await vectors.search(ANA, asked) == [["id650"], ["id70"]]
+
+
+async def test_fetching_gives_the_users_own_entries_by_id(vectors):
+    rows = index_rows("abcd")
+    await vectors.put(ANA, rows)
+    await vectors.put(BEN, index_rows("bz", seed=1))
+    assert_same(await vectors.fetch(ANA, ["d", "b", "z", "b"]), rows.at([1, 3]))
+    assert not (await vectors.fetch(ANA, [])).ids
 
 
 async def test_deleting_and_erasing_touch_one_user(vectors):
@@ -76,7 +105,8 @@ async def test_entries_of_another_embedder_read_as_absent_and_are_made_again(ope
     await vectors.close()
     changed, rows = await open_vectors("second"), index_rows("bc", dimensions, seed=1)
     assert await ids_of(changed, ANA) == []
-    assert await changed.search(ANA, rows.vectors[0], 5) == []
+    assert await changed.search(ANA, [Wanted(rows.vectors[0], 5)]) == [[]]
+    assert not (await changed.fetch(ANA, ["a"])).ids
     await changed.put(ANA, rows)
     assert_same(await changed.load(ANA), rows)
     assert await ids_of(changed, BEN) == []
@@ -85,7 +115,7 @@ async def test_entries_of_another_embedder_read_as_absent_and_are_made_again(ope
 async def test_a_new_dimension_under_the_same_name_displaces_the_old_entries(vectors):
     await vectors.put(ANA, index_rows("ab"))
     longer = index_rows("c", 12)
-    assert await vectors.search(ANA, longer.vectors[0], 5) == []
+    assert await vectors.search(ANA, [Wanted(longer.vectors[0], 5)]) == [[]]
     await vectors.put(ANA, longer)
     assert_same(await vectors.load(ANA), longer)
 
