@@ -33,7 +33,8 @@ class Extractor(Actor):
 
     async def index(self, items: Sequence[Episode | Edge]) -> IndexRows:
         vectors = await self._embedder.embed([passage_of(item) for item in items])
-        return IndexRows([item.id for item in items], [terms_of(item) for item in items], vectors)
+        terms = await asyncio.to_thread(list, map(terms_of, items))
+        return IndexRows([item.id for item in items], terms, vectors)
 
     async def read_locally(self, turns: Sequence[Turn]) -> list[Findings]:
         """Stops after a turn that brings in someone new or makes a request: that changes how the next are read."""
@@ -56,14 +57,16 @@ class Extractor(Actor):
             return Findings(refusal="no language model is configured")
         local = await self._reader.read(turn)
         if any(mark.kind in FORGETTING for mark in requests_in(turn, local.marks)):
-            return Findings.of(turn, local, self._reader.name)  # What is to be forgotten is sent nowhere.
+            # What is to be forgotten is sent nowhere.
+            return await asyncio.to_thread(Findings.of, turn, local, self._reader.name)
         try:
             reading = await self._model.read(turn)
         except ModelRefusedError as error:
             return Findings(refusal=str(error))
         except UnreadableError as error:
             return Findings(error=str(error), tokens=error.tokens)
-        return Findings.of(turn, replace(reading, marks=local.marks, roles=local.roles), self._model.name)
+        reading = replace(reading, marks=local.marks, roles=local.roles)
+        return await asyncio.to_thread(Findings.of, turn, reading, self._model.name)
 
     async def vectors(self, texts: Sequence[str]) -> Vectors:
         return await asyncio.to_thread(self._senses.vectors, texts)

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from memory.recall.words import STOP_WORDS
+from memory.scanning import holds_match, matches
 
 Spans = Iterator[tuple[int, int]]
 
@@ -60,7 +62,7 @@ _LONGEST_ANSWER = 60
 
 def labelled_numbers(text: str) -> Spans:
     """The first within reach of its label, and those that are listed after it."""
-    for label in _OF_NUMBERS.finditer(text):
+    for label in matches(_OF_NUMBERS, text):
         at, reach = label.end(), _REACH
         while (value := _VALUE.search(text, at, at + reach + 80)) and value.start() - at <= reach:
             between, digits = text[at : value.start()], sum(map(str.isalnum, value[0]))
@@ -75,7 +77,7 @@ def labelled_numbers(text: str) -> Spans:
 
 def card_shapes(text: str) -> Spans:
     """With a digit mistyped, a card's number fails its check and is a secret still. Its code may follow."""
-    for card in _CARD.finditer(text):
+    for card in matches(_CARD, text):
         if not _NO_CARD.search(text, max(card.start() - 16, 0), card.start()):
             yield from (card.span(part) for part in ("number", "code") if card[part])
 
@@ -83,7 +85,7 @@ def card_shapes(text: str) -> Spans:
 def seeds(text: str) -> Spans:
     """A long run of short words with no grammar among them."""
     run: list[re.Match[str]] = []
-    for word in (*_LISTED_WORD.finditer(text), None) if _OF_A_WALLET.search(text) else ():
+    for word in chain(matches(_LISTED_WORD, text), [None]) if holds_match(_OF_A_WALLET, text) else ():
         is_plain = word is not None and word[1].lower() not in STOP_WORDS
         if not (word and is_plain and run and not text[run[-1].end() : word.start()].strip(" ,\n")):
             if len(run) >= _SEED_WORDS:

@@ -5,7 +5,7 @@ and no regular expression.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from string import digits
 
@@ -27,6 +27,7 @@ from detect_secrets.plugins.twilio import TwilioKeyDetector
 from adapters.nearby_secrets import card_shapes, labelled_numbers, seeds
 from adapters.secret_tables import table_secrets
 from adapters.stated_secrets import CUES, MARKER, stated_secrets
+from memory.scanning import matches
 
 Spans = Iterator[tuple[int, int]]
 
@@ -62,6 +63,7 @@ _KEY = re.compile(
     rf"(?<![A-Za-z\d])(?:{'|'.join([*(each.pattern for each in _PROVIDER_PATTERNS), *_OTHER_PATTERNS])})[\w-]*",
     re.ASCII,
 )
+_SPACING = re.compile(r"[\s.-]")
 _LONG_WORD = re.compile(r"[!-~]{15,}")
 _PRIVATE_KEY = re.compile(
     r"(?:-{4,5} ?)?BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?(?: ?-{4,5})"
@@ -124,26 +126,31 @@ class Redaction:
             if self.text == before:
                 return
 
-    def remove_known(self, secrets: Iterable[str]) -> None:
+    def remove_known(self, secrets: Collection[str]) -> None:
         """Out of its sentence a secret looks like any word. It may come back in another case, or spaced otherwise."""
-        for secret in secrets:
-            parts = re.findall(r"[^\s.-]", secret[:_LONGEST_KNOWN])
-            if len(parts) >= _SHORTEST_KNOWN:
+        letters = _folded(self.text) if secrets else ""
+        for secret in dict.fromkeys(each[:_LONGEST_KNOWN] for each in secrets):
+            if _folded(secret) in letters and len(parts := _SPACING.sub("", secret)) >= _SHORTEST_KNOWN:
                 spelled = r"[\s.-]?".join(map(re.escape, parts))
                 self.remove(_matches(re.compile(rf"(?<![A-Za-z\d]){spelled}(?![A-Za-z\d])", re.IGNORECASE), self.text))
 
 
+def _folded(text: str) -> str:
+    """Alike for all that `re.IGNORECASE` takes as alike, however it is spaced."""
+    return "".join(text.upper().casefold().split()).replace(".", "").replace("-", "").replace("\u0307", "")
+
+
 def _matches(pattern: re.Pattern[str], text: str) -> Spans:
-    return (match.span(match.lastindex or 0) for match in pattern.finditer(text))
+    return (match.span(match.lastindex or 0) for match in matches(pattern, text))
 
 
 def _keys(text: str) -> Spans:
-    for word in _LONG_WORD.finditer(text):
+    for word in matches(_LONG_WORD, text):
         yield from (key.span() for key in _KEY.finditer(text, word.start(), word.end()))
 
 
 def _cards(text: str) -> Spans:
-    for run in _DIGIT_RUN.finditer(text):
+    for run in matches(_DIGIT_RUN, text):
         for card in _CARD.finditer(text, run.start(), run.end()):
             digits = re.sub(_GAP, "", card[1])
             if _ISSUER.fullmatch(digits) and _passes_luhn(digits):
@@ -152,7 +159,7 @@ def _cards(text: str) -> Spans:
 
 def _ibans(text: str) -> Spans:
     """Words may follow one, so it ends where its check digits are right."""
-    for found in _IBAN.finditer(text):
+    for found in matches(_IBAN, text):
         for end in (word.end() for word in reversed([*re.finditer(r"\w+", found[0])])):
             packed = re.sub(r"\W", "", found[0][:end])
             is_numeric = sum(map(str.isdecimal, packed)) > len(packed) / 2

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from memory.scanning import matches
+
 MARKER = "[redacted]"
 _IN_OTHER_LANGUAGES = "kennwort contraseña contrasena senha wachtwoord пароль 密码 密碼 パスワード 暗証番号"
 CUES = (
@@ -105,7 +107,7 @@ _REST_OF_SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?=\S)){0,100}")
 def stated_secrets(text: str) -> Iterator[tuple[int, int]]:
     """In no particular order, and some may overlap."""
     done = 0
-    for label in _LABEL.finditer(text):
+    for label in matches(_LABEL, text):
         before = text[max(label.start() - 16, 0) : label.start()]
         if label.start() < done or (not (label["password"] or label["number"]) and _NOT_SECRET.search(before)):
             continue

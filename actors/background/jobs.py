@@ -1,12 +1,13 @@
 """The scheduled jobs. Each reads one user from the store, writes through the writer, and says if work is left over."""
 
 import asyncio
-from datetime import timedelta
+from datetime import datetime
 
 from actors.actor import Actor
 from actors.background.large_model import LargeModel, NoAnswerError
 from actors.background.notes import Notes
 from actors.background.revising import Reviser
+from config.schema import Settings
 from memory.background import questions
 from memory.background.chains import Guess, guesses
 from memory.background.grounds import may_conclude
@@ -14,7 +15,7 @@ from memory.background.inference import Reasoner
 from memory.background.patterns import observe
 from memory.background.schedule import RETENTION_REST
 from memory.facts.graph import Edge
-from memory.forgetting.retention import long_archived
+from memory.forgetting.retention import cutoff_of, long_archived
 from memory.ports.graph import GraphStore
 from memory.values import UserKey, Value, digest
 
@@ -37,20 +38,23 @@ class Jobs:
         self.revision = Reviser(actor, graph, self._model).revise
 
     async def retention(self, user: UserKey) -> bool:
-        await self._actor.peers.writer(user).apply_retention(user)
-        contents, soon = await self._graph.load(user), self._actor.clock.now() + RETENTION_REST
-        settings = self._actor.deployment.settings_of(contents.head)
-        days = settings.privacy.episode_retention_days
-        if days is not None and (oldest := await self._graph.oldest_episode(user)) and oldest + timedelta(days) < soon:
-            return True
-        return bool(long_archived(contents.edges, soon, settings))
+        # Whole, as time alone can archive any fact. It runs hours after a change, and spares the writer a look.
+        contents, now = await self._graph.load(user), self._actor.clock.now()
+        settings, edges = self._actor.deployment.settings_of(contents.head), contents.edges
+        if await self._has_past_retention(user, edges, now, settings):
+            await self._actor.peers.writer(user).apply_retention(user)
+            gone = {edge.id for edge in long_archived(edges, now, settings)}
+            edges = [edge for edge in edges if edge.id not in gone]
+        return await self._has_past_retention(user, edges, now + RETENTION_REST, settings)
 
     async def inference(self, user: UserKey) -> bool:
-        contents = await self._graph.load(user, evidence=True)
-        settings, generation = self._actor.deployment.settings_of(contents.head), contents.head.generation
+        head = await self._graph.head(user)
+        settings, generation = self._actor.deployment.settings_of(head), head.generation
         limits = settings.background
         if not may_conclude(settings) or not limits.max_inferred_edges or limits.max_inference_depth < 2:
             return False
+        # Whole, as a new fact may form a chain with any old one. It runs once in a window of the user's schedule.
+        contents = await self._graph.load(user, evidence=True)
         before = (await self._concluded.get(user, "inference"))[0] or _Concluded()
         now = self._actor.clock.now()
         reasoner = Reasoner(contents, now, settings)
@@ -79,6 +83,7 @@ class Jobs:
         if not self._has_vectors:
             await self._vectors.open()
             self._has_vectors = True
+        # Whole, as a pattern may lie across any of the turns. It runs once in a window of the user's schedule.
         contents, rows = await self._graph.load(user, evidence=True, episodes=True), await self._vectors.load(user)
         settings, generation = self._actor.deployment.settings_of(contents.head), contents.head.generation
         before = (await self._concluded.get(user, "clustering"))[0] or _Concluded()
@@ -89,6 +94,12 @@ class Jobs:
         if seen.keys != before.keys:
             await self._concluded.put(user, _Concluded(frozenset(seen.keys)), "clustering", generation=generation)
         return False
+
+    async def _has_past_retention(self, user: UserKey, edges: list[Edge], at: datetime, settings: Settings) -> bool:
+        cutoff = cutoff_of(at, settings)
+        if cutoff and (oldest := await self._graph.oldest_episode(user)) and oldest < cutoff:
+            return True
+        return bool(long_archived(edges, at, settings))
 
     async def _propose(self, user: UserKey, premises: list[Edge], depth: int, asked: str) -> tuple[str, list[Guess]]:
         if not self._model.is_chosen:

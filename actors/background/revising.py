@@ -35,6 +35,7 @@ class Reviser:
         self._revised = Notes(graph, "revised", _Revised)
 
     async def revise(self, user: UserKey) -> bool:
+        # Whole, as any inference may have lost its ground. It runs once in a window of the user's schedule.
         contents, now = await self._graph.load(user, evidence=True), self._actor.clock.now()
         settings, peers = self._actor.deployment.settings_of(contents.head), self._actor.peers
         reasoner = Reasoner(contents, now, settings)

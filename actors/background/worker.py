@@ -38,8 +38,8 @@ class Worker(Actor):
 
     async def changed(self, users: Sequence[UserKey]) -> None:
         self._scheduler.notice(users)
-        self._announcer.forget(users)
         self._news.forget(users)
+        await self._announcer.changed(users)
 
     async def caught_up(self) -> bool:
         return all([self._news.step(), await self._watches.step(), await self._scheduler.step()])

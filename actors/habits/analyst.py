@@ -80,7 +80,7 @@ class Analyst:
 
     async def _analyze(self, run: Run) -> None:
         store, user = self._store, run.user
-        await store.peers.writer(user).drain()
+        await store.peers.writer(user).drain(user)
         async with store.opened(user) as opened:
             run.generation, watermark, began = opened.generation, opened.progress.watermark, opened.book.preferences
             through = await TAIL.one(store.graph, user) or 0

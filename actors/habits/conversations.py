@@ -129,7 +129,7 @@ class Conversations:
 
     async def _pass_reports(self, user: UserKey) -> None:
         """So that no turn reported before a question answers it, and every turn reported before a decision counts."""
-        await self._store.peers.writer(user).drain()
+        await self._store.peers.writer(user).drain(user)
 
     async def _answer(self, user: UserKey, token: str) -> Answer:
         return await ANSWER.one(self._store.graph, user, token) or Answer()

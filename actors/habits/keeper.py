@@ -158,7 +158,7 @@ class Keeper(Actor):
 
     async def overview(self, user: UserKey) -> wire.Overview:
         with suppress(UnavailableError):
-            await self.peers.writer(user).drain()
+            await self.peers.writer(user).drain(user)
         async with self._store.opened(user) as opened:
             return await self._overview(opened)
 
@@ -174,7 +174,7 @@ class Keeper(Actor):
             except SetupError as error:
                 raise InvalidError(f"duplicates: {error}") from None
         with suppress(*() if patch.capture else (UnavailableError,)):
-            await self.peers.writer(user).drain()
+            await self.peers.writer(user).drain(user)
         async with self._store.opened(user) as opened:
             book = opened.book
             book.prefer("settings_changed", **changes)

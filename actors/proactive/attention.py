@@ -3,9 +3,10 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import datetime
 from itertools import filterfalse
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import msgspec
 import numpy as np
@@ -14,6 +15,7 @@ from cachetools import LRUCache
 from config.schema import Settings
 from experience_memory.wire.proactive import Reminder, ReminderStatus
 from experience_memory.wire.recall import ProfileRequest, Query
+from memory.changes import Commit
 from memory.errors import NotFoundError, UnavailableError
 from memory.facts.graph import Edge
 from memory.forgetting.quiet import Quiet, notes_of
@@ -23,6 +25,7 @@ from memory.proactive.bygones import Bygones, bygones_in
 from memory.proactive.fit import Opening, Talk, openings
 from memory.proactive.gaps import Gap
 from memory.proactive.reminders import KIND, Choices, bearing_on, birthdays_in, noted, reminders_of
+from memory.proactive.stirring import stirs
 from memory.recall.block import Note
 from memory.recall.library import Library
 from memory.records import Record
@@ -34,22 +37,43 @@ _LEAST_TOKENS = 150
 _CHOICES_SECONDS = 0.25
 
 
+@dataclass
+class _Outlook:
+    versions: range
+    """Those of the library for which it holds."""
+    birthdays: list[Edge] | None = None
+    bygones: Bygones | None = None
+
+
 class Attention:
     def __init__(self, records: RecordStore, embedder: Embedder) -> None:
         self._records = records
         self._embedder = embedder
         self._vectors: LRUCache[str, Vectors] = LRUCache(_CACHED_VECTORS)
-        self._birthdays: WeakKeyDictionary[Library, tuple[int, list[Edge]]] = WeakKeyDictionary()
-        self._bygones: WeakKeyDictionary[Library, tuple[int, Bygones]] = WeakKeyDictionary()
+        self._outlooks: WeakKeyDictionary[Library, _Outlook] = WeakKeyDictionary()
+        self._libraries: WeakValueDictionary[UserKey, Library] = WeakValueDictionary()
         self._choices: WeakKeyDictionary[Library, dict[str, ReminderStatus]] = WeakKeyDictionary()
 
     async def openings(self, library: Library, talk: Talk, now: datetime, settings: Settings) -> list[Opening]:
         return await openings(library, talk, self._embed, now, settings)
 
+    def expect(self, user: UserKey, commit: Commit) -> None:
+        """Call it before the library applies the commit. Most leave what was worked out from the library standing."""
+        library = self._libraries.get(user)
+        if library is not None and library.head.version + 1 == commit.head.version:
+            outlook = self._outlook(library)
+            if not stirs(commit, library, outlook.bygones or Bygones()):
+                outlook.versions = range(library.head.version, commit.head.version + 1)
+
     def bygones(self, library: Library) -> Bygones:
-        if self._bygones.get(library, (-1,))[0] != library.head.version:
-            self._bygones[library] = library.head.version, bygones_in(library)
-        return self._bygones[library][1]
+        outlook = self._outlook(library)
+        if outlook.bygones is None:
+            # An expected commit was not judged against these.
+            outlook.bygones, outlook.versions = (
+                bygones_in(library),
+                range(library.head.version, library.head.version + 1),
+            )
+        return outlook.bygones
 
     def may_ask(self, gap: Gap, library: Library) -> bool:
         ids = (*gap.about, *(entity.id for entity in gap.entities))
@@ -57,12 +81,14 @@ class Attention:
         return not is_muted and self.bygones(library).ids.isdisjoint(ids)
 
     async def reminders(self, user: UserKey, library: Library, now: datetime, settings: Settings) -> list[Reminder]:
+        self._libraries[user] = library
         choices = await self._chosen(user, library) if self._birthdays_in(library) else {}
         return reminders_of(self._birthdays_in(library), library, choices, now, settings)
 
     async def notes(
         self, user: UserKey, library: Library, request: ProfileRequest, now: datetime, settings: Settings
     ) -> list[Note]:
+        self._libraries[user] = library
         told = notes_of(library.head, reversed(library.episodes.values()), now)
         return [*told, *await self._reminding(user, library, request, now, settings)]
 
@@ -92,12 +118,18 @@ class Attention:
         await self._records.write_records(user, [record], generation=library.head.generation)
         self._choices[library][reminder_id] = status
 
+    def _outlook(self, library: Library) -> _Outlook:
+        version = library.head.version
+        if library not in self._outlooks or version not in self._outlooks[library].versions:
+            self._outlooks[library] = _Outlook(range(version, version + 1))
+        return self._outlooks[library]
+
     def _birthdays_in(self, library: Library) -> list[Edge]:
-        if self._birthdays.get(library, (-1,))[0] != library.head.version:
+        outlook = self._outlook(library)
+        if outlook.birthdays is None:
             birthdays = filterfalse(Quiet(library.head.mutes).holds_back, birthdays_in(library))
-            current = [edge for edge in birthdays if edge.id not in self.bygones(library).ids]
-            self._birthdays[library] = library.head.version, current
-        return self._birthdays[library][1]
+            outlook.birthdays = [edge for edge in birthdays if edge.id not in self.bygones(library).ids]
+        return outlook.birthdays
 
     async def _chosen(self, user: UserKey, library: Library) -> Choices:
         if library not in self._choices:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from datetime import timedelta
 
 from actors.actor import Actor
 from actors.proactive import probes, reminding, triggers, webhooks
@@ -10,12 +11,16 @@ from actors.proactive.outbound import Outbound
 from actors.proactive.reviews import Reviews
 from actors.proactive.states import ProactiveStates
 from actors.proactive.wording import Wording
+from actors.stretches import said_within
 from adapters.stores import graph_store
 from experience_memory.wire import proactive as wire
 from experience_memory.wire.triggers import StreamEvent, Trigger, TriggerRequest, Triggers
 from memory.changes import Event
+from memory.episodes import place_after
 from memory.errors import ConflictError, NotFoundError
+from memory.ports.graph import ALL_TIME, Contents
 from memory.proactive.effectiveness import effectiveness
+from memory.proactive.probing import MEASURED
 from memory.proactive.suggestions import Suggestion
 from memory.recall.block import Note
 from memory.values import UserKey
@@ -204,10 +209,14 @@ class Engine(Actor):
     async def effectiveness(self, user: UserKey) -> wire.Effectiveness:
         async with self._states.open(user) as state:
             await probes.settle(state)
+            edges = list((await state.facts()).edges.values())
         reads: list[Event] = []
         after = 0
         while page := await self._graph.events(user, after, _EVENTS_PER_PAGE):
             reads += [event for event in page if event.detail.get("tokens")]
             after = page[-1].seq
-        contents = await self._graph.load(user, evidence=True, episodes=True)
+        start = state.now - MEASURED
+        closers = {edge.closed_by for edge in edges if edge.closed_by and edge.recorded_at >= start}
+        turns = await said_within(self._graph, user, (place_after(start - timedelta(seconds=1)), ALL_TIME[1]))
+        contents = Contents(state.head, [], edges, await self._graph.evidence(user, closers), turns)
         return effectiveness(state.agenda, contents, reads, state.now, state.settings)

@@ -59,7 +59,7 @@ async def probe(
     about += tuple((await state.facts()).naming(gap.about))
     # Turns that were reported before now must not pass for the answer.
     with suppress(UnavailableError, TimeoutError):
-        await asyncio.wait_for(peers.writer(user).drain(), _DRAIN_SECONDS)
+        await asyncio.wait_for(peers.writer(user).drain(user), _DRAIN_SECONDS)
     after_seq = (await state.graph.head(user)).last_seq
     seconds = min(_WORDING_SECONDS, deadline - time.time() - _SAVING_SECONDS)
     plain = phrased(gap, tone, len(state.agenda.asked))

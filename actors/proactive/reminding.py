@@ -1,5 +1,6 @@
 """Keeps a user's own reminders in their state, and queues each when it falls due, in the same transaction."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -36,6 +37,7 @@ async def follow(outbound: Outbound) -> None:
             state.delete(ASKED, ask.id)
             if (own := diary.heed(ask)) and own.asked_at == ask.said_at:
                 outbound.withdraw_reminder(own.id)
+            await asyncio.sleep(0)  # There may be thousands, and other users' calls are waiting.
         for own in list(diary.reminders.values()):
             if own.status == "active" and facts.is_out_of_place(own.text, own.asked_at):
                 diary.reminders[own.id] = replace(own, status="suggested")

@@ -7,12 +7,14 @@ from typing import TypeVar
 import msgspec
 from msgspec.structs import replace
 
+from actors.catalogues import Catalogues
 from config.schema import Settings
 from memory.audit import audited
 from memory.changes import Event, Head
 from memory.facts.graph import Edge
 from memory.ports.graph import GraphStore
 from memory.proactive.agenda import Agenda
+from memory.proactive.catalogue import Catalogue
 from memory.proactive.standing import Facts
 from memory.records import Record
 from memory.values import UserKey
@@ -24,7 +26,14 @@ AGENDA = "agenda"
 
 class ProactiveState:
     def __init__(
-        self, graph: GraphStore, user: UserKey, head: Head, stored: Record | None, settings: Settings, now: datetime
+        self,
+        graph: GraphStore,
+        catalogues: Catalogues[Catalogue],
+        user: UserKey,
+        head: Head,
+        stored: Record | None,
+        settings: Settings,
+        now: datetime,
     ) -> None:
         self.graph = graph
         self.user = user
@@ -32,13 +41,14 @@ class ProactiveState:
         self.settings = settings
         self.now = now
         self.agenda = self._saved = msgspec.json.decode(stored.body, type=Agenda) if stored else Agenda()
+        self._catalogues = catalogues
         self._facts: Facts | None = None
         self._changes: dict[tuple[str, str], Record | None] = {}
         self._events: list[Event] = []
 
     async def facts(self) -> Facts:
         if self._facts is None:
-            self._facts = Facts(await self.graph.load(self.user), self.now, self.settings)
+            self._facts = Facts(await self._catalogues.of(self.user, self.head), self.now, self.settings)
         return self._facts
 
     async def all(self, kind: str, shape: type[T]) -> dict[str, T]:

@@ -8,10 +8,12 @@ from itertools import islice
 from weakref import WeakValueDictionary
 
 from actors.actor import Actor
+from actors.catalogues import Catalogues
 from actors.proactive.state import AGENDA, ProactiveState
 from memory.changes import Head
 from memory.errors import UnavailableError
 from memory.ports.graph import GraphStore
+from memory.proactive.catalogue import Catalogue
 from memory.values import UserKey
 
 _REMEMBERED_CHANGES = 4096
@@ -22,6 +24,7 @@ class ProactiveStates:
     def __init__(self, actor: Actor, graph: GraphStore) -> None:
         self._actor = actor
         self._graph = graph
+        self._catalogues = Catalogues(actor, graph, Catalogue)
         self._locks: WeakValueDictionary[UserKey, asyncio.Lock] = WeakValueDictionary()
         self._stirred: deque[UserKey] = deque(maxlen=_REMEMBERED_CHANGES)
         self._count = 0
@@ -33,7 +36,7 @@ class ProactiveStates:
         async with self._locks.setdefault(user, asyncio.Lock()):
             head, stored = await self._head(user), await self._graph.record(user, AGENDA, AGENDA)
             settings = self._actor.deployment.settings_of(head)
-            state = ProactiveState(self._graph, user, head, stored, settings, self._actor.clock.now())
+            state = ProactiveState(self._graph, self._catalogues, user, head, stored, settings, self._actor.clock.now())
             yield state
             if await state.save():
                 self.stir(user)

@@ -67,7 +67,9 @@ async def next_batch(committer: Committer, user: UserKey, lane: Lane, limit: int
     tombstones = await graph.tombstones(user, given) if given else set()
     is_labelled = settings.llm.small.provider != "none" or any(episode.facts for episode in episodes)
     declared = await graph.record(UserKey(user.tenant, ""), *PLACE) if is_labelled else None
-    vocabulary, turns = Vocabulary.model_validate_json(declared.body) if declared else None, []
+    vocabulary = Vocabulary.model_validate_json(declared.body) if declared else None
+    turns: list[Turn] = []
+    context: dict[str, Episode] = {}
     for episode, (before, _) in zip(episodes, neighbours, strict=True):
         if not (worth_reading(episode, settings) and can_be_read_again(episode, len(before), tombstones)):
             continue
@@ -76,8 +78,11 @@ async def next_batch(committer: Committer, user: UserKey, lane: Lane, limit: int
             if by_model and episode.state == "stale":
                 continue
             episode = replace(episode, local_only=episode.local_only or not by_model)
+        # What the turns have in common is one object, and so crosses to the extractor once.
         known = ledger.known_people(position_of(episode))
-        turns.append(Turn(episode=episode, earlier=tuple(before), known=known, vocabulary=vocabulary))
+        known = turns[-1].known if turns and turns[-1].known == known else known
+        earlier = tuple(context.setdefault(each.id, replace(each, facts=(), metadata={})) for each in before)
+        turns.append(Turn(episode=episode, earlier=earlier, known=known, vocabulary=vocabulary))
     return Batch(episodes, turns, later)
 
 

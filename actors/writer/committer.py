@@ -17,10 +17,12 @@ from memory.changes import Commit, Head
 from memory.errors import ConflictError, ServiceError, UnavailableError
 from memory.facts.diff import with_changes
 from memory.facts.ledger import Ledger
+from memory.journal import FactChanges, Journal
 from memory.ports.graph import Fence, GraphStore
 from memory.values import UserKey
 
 _CACHED_HEADS = 10_000
+_JOURNAL_ENTRIES = 50_000
 _CACHED_EVIDENCE, _SMALLEST_LEDGER = 100_000, 500
 
 
@@ -35,6 +37,7 @@ class Committer:
         self._locks: WeakValueDictionary[UserKey, asyncio.Lock] = WeakValueDictionary()
         self._heads: LRUCache[UserKey, Head] = LRUCache(_CACHED_HEADS)
         self._ledgers: LRUCache[UserKey, Ledger] = LRUCache(_CACHED_EVIDENCE, _size_of)
+        self._journals: LRUCache[UserKey, Journal] = LRUCache(_JOURNAL_ENTRIES, lambda journal: len(journal) + 10)
 
     @asynccontextmanager
     async def holding(self, *users: UserKey) -> AsyncIterator[None]:
@@ -49,11 +52,15 @@ class Committer:
                     self.distrust(users)
                 raise
 
+    def is_held(self, user: UserKey) -> bool:
+        return (lock := self._locks.get(user)) is not None and lock.locked()
+
     def distrust(self, users: Iterable[UserKey]) -> None:
         """What is cached may be ahead of the store, or behind it."""
         for user in users:
             self._heads.pop(user, None)
             self._ledgers.pop(user, None)
+            self._journals.pop(user, None)
 
     async def head(self, user: UserKey) -> Head:
         """Call it holding the user."""
@@ -66,12 +73,19 @@ class Committer:
     async def ledger(self, user: UserKey) -> Ledger:
         """Call it holding the user."""
         if (ledger := self._ledgers.get(user)) is None:
+            # Whole, as who is who follows from all the evidence. From then on the ledger follows each change.
             contents = await self.graph.load(user, evidence=True)
             settings = self.deployment.settings_of(contents.head)
             self._heads[user] = contents.head
             ledger = await asyncio.to_thread(Ledger, contents.evidence, contents.entities, contents.edges, settings)
         self._ledgers[user] = ledger  # Which measures it again.
         return ledger
+
+    async def facts_since(self, user: UserKey, version: int, wanted: int) -> FactChanges | None:
+        if (journal := self._journals.get(user)) is None or journal.head.version < wanted:
+            async with self.holding(user):  # The store shows a commit a moment before it is noted here.
+                journal = self._journals.get(user)
+        return None if journal is None else journal.since(version)
 
     async def draft(self, user: UserKey, ledger: Ledger | None = None, **changes: Any) -> Commit:
         """The user's next commit, with what changed in their ledger."""
@@ -93,9 +107,18 @@ class Committer:
             raise
         for commit in commits:
             self._heads[commit.user] = commit.head
+            self._note(commit)
             for listener in self.after_commit:
                 listener(commit)
         await self.announcer.announce([(commit.user, None if reloads else commit) for commit in commits])
+
+    def _note(self, commit: Commit) -> None:
+        journal = self._journals.get(commit.user)
+        if journal is None or journal.head.version + 1 != commit.head.version:
+            journal = Journal(commit)
+        else:
+            journal.note(commit)
+        self._journals[commit.user] = journal
 
 
 def _size_of(ledger: Ledger) -> int:

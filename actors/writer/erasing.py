@@ -3,9 +3,11 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
+from datetime import datetime
 
 from msgspec.structs import replace
 
+from actors.stretches import said_by
 from actors.writer.committer import Committer
 from actors.writer.indexing import Indexer
 from actors.writer.intake import Intake
@@ -14,9 +16,10 @@ from actors.writer.ordering import ORDERED
 from memory.changes import Event
 from memory.episodes import Episode
 from memory.errors import ConflictError, InvalidError, NotFoundError
+from memory.facts.graph import Edge
 from memory.forgetting.orders import Change
 from memory.forgetting.records import outliving
-from memory.forgetting.retention import cutoff_of, long_archived, past_retention
+from memory.forgetting.retention import cutoff_of, past_retention
 from memory.forgetting.state import Order
 from memory.ports.queue import InboundQueue
 from memory.ports.records import SERVICE
@@ -70,18 +73,13 @@ class Eraser:
     async def apply_retention(self, user: UserKey) -> None:
         """Old turns go and the facts they taught stay; facts go once they have been archived for long enough."""
         committer, now = self._committer, self._committer.clock.now()
-        contents = await committer.graph.load(user)
-        settings = committer.deployment.settings_of(contents.head)
-        cutoff = cutoff_of(now, settings)
-        oldest = None if cutoff is None else await committer.graph.oldest_episode(user)
-        has_old_turns = oldest is not None and cutoff is not None and oldest < cutoff
-        if not has_old_turns and not long_archived(contents.edges, now, settings):
-            return
+        async with committer.holding(user):
+            if not any(await self._past_retention(user, now)):
+                return
         async with self.forgetting(user):
-            contents = await committer.graph.load(user, episodes=has_old_turns)
-            facts, turns = past_retention(contents, now, settings)
+            facts, turns = await self._past_retention(user, now)
             change = Change(
-                contents.head.mutes,
+                (await committer.head(user)).mutes,
                 removed_evidence=[key for edge in facts for key in edge.evidence_ids],
                 removed_episodes=[turn.id for turn in turns],
                 records=outliving(await committer.graph.records(user), {turn.id for turn in turns}),
@@ -89,6 +87,12 @@ class Eraser:
             )
             if facts or turns:
                 await self.commit(user, change)
+
+    async def _past_retention(self, user: UserKey, now: datetime) -> tuple[list[Edge], list[Episode]]:
+        """Call it holding the user."""
+        ledger, settings = await self._committer.ledger(user), await self._committer.settings(user)
+        old = await said_by(self._committer.graph, user, cutoff_of(now, settings))
+        return await asyncio.to_thread(past_retention, ledger.edges.values(), old, now, settings)
 
     async def finish_interrupted(self) -> None:
         async with self._erasing:
@@ -100,7 +104,7 @@ class Eraser:
         """Holds the users, and scrubs the stores afterwards."""
         async with self._erasing:
             # What was reported before the request to forget is forgotten too.
-            await self._intake.drain()
+            await self._intake.drain(users or None)
             graph = self._committer.graph
             was_owed = await graph.record(SERVICE, _OWED, self._mark)
             await graph.write_records(SERVICE, [Record(kind=_OWED, key=self._mark, body=b"{}")])

@@ -6,6 +6,7 @@ The work is done in a thread, on a reading of its own and under no lock; the res
 import asyncio
 from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 
@@ -37,6 +38,7 @@ from memory.ports.vectors import VectorStore
 from memory.values import UserKey
 
 _DUE_AT_ONCE = 1000
+_ORDERS_AT_ONCE = 8
 _PATIENCE = 10
 
 
@@ -56,10 +58,12 @@ class Forgetter:
         self.working: dict[UserKey, asyncio.Future[str | None]] = {}
         """Each ends with the cause of its failure, if any."""
         self._setbacks = Counter[UserKey]()
+        self._threads = ThreadPoolExecutor(_ORDERS_AT_ONCE, thread_name_prefix="forgetting")
+        """Its own: they wait long for the extractor, and everyone's learning needs the shared ones."""
 
     async def forget(self, user: UserKey, order: Order) -> None:
         """Given the same order again, it only waits for it."""
-        await self._intake.drain()
+        await self._intake.drain([user])
         async with self._committer.holding(user):
             head = await self._committer.head(user)
             if order not in head.orders and not await self._committer.graph.tombstones(user, [order.id]):
@@ -71,7 +75,7 @@ class Forgetter:
             raise ServiceError(f"forgetting failed with {cause}, and changed nothing")
 
     async def preview(self, user: UserKey, order: Order) -> wire.Preview:
-        await self._intake.drain()
+        await self._intake.drain([user])
         await self.finish(user)
         async with self._committer.holding(user):
             await self._target_of(user, order)
@@ -119,10 +123,11 @@ class Forgetter:
     async def take_up_due(self) -> None:
         """With what has been hidden for long enough."""
         await self.take_up_orders()
-        for user, record in await self._committer.graph.due(HELD, self._committer.clock.now(), _DUE_AT_ONCE):
-            if self._partition.holds(user):
-                with suppress(NotFoundError):
-                    await self.decide(user, record.key, undo=False)
+        for user, record in await self._partition.due(
+            self._committer.graph, HELD, self._committer.clock.now(), _DUE_AT_ONCE
+        ):
+            with suppress(NotFoundError):
+                await self.decide(user, record.key, undo=False)
 
     async def _work(self, user: UserKey) -> None:
         cause = None
@@ -165,6 +170,7 @@ class Forgetter:
 
     async def _worked_out(self, user: UserKey, order: Order) -> tuple[Contents, Change, Occasion]:
         graph = self._committer.graph
+        # Whole, as any turn may repeat the words that are to go.
         contents, records = await graph.load(user, evidence=True, episodes=True), await graph.records(user)
         settings = self._committer.deployment.settings_of(contents.head)
         occasion = Occasion(self._committer.clock.now(), contents.head.version + 1, settings)
@@ -175,7 +181,7 @@ class Forgetter:
             memory = Memory(ledger, {each.id: each for each in contents.episodes}, sensing, sensing.nearest)
             return change_for(order, Stored(contents.head, memory, records), occasion, unstored)
 
-        return contents, await asyncio.to_thread(work), occasion
+        return contents, await asyncio.get_running_loop().run_in_executor(self._threads, work), occasion
 
     async def _unstored(self, user: UserKey, order: Order) -> list[str]:
         """Dead letters, and turns that an earlier release captured for habits while the memory was paused.
@@ -197,6 +203,7 @@ class Forgetter:
             if entity_by_id(ledger.entities, order.ref).id == USER_ID:
                 raise InvalidError("the user is not forgotten as an entity; erase the user instead")
         elif order.target == "scope":
+            # Whole, as no store has an index by scope. Forgetting one goes on to read every turn anyway.
             said = (await graph.load(user, episodes=True)).episodes
             if order.ref not in {*(turn.scope for turn in said), *(edge.scope for edge in ledger.edges.values())}:
                 raise NotFoundError("this user has no scope with that name")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from operator import attrgetter
 
-from actors.writer.batches import Batch, in_time_order
+from actors.writer.batches import Batch, in_time_order, position_of
 from memory.episodes import Episode, place_after
 from memory.facts.corrections import SIDES
 from memory.facts.ledger import Ledger
@@ -45,6 +45,9 @@ def _introductions(read: Sequence[Episode], ledger: Ledger) -> Iterator[tuple[Ep
     by_id = {episode.id: episode for episode in read}
     mentions = (mention_key(key, side) for each in by_id for key in ledger.by_occasion.get(each, ()) for side in SIDES)
     for person in {ledger.cast.of[key] for key in mentions if key in ledger.cast.of} - {ledger.cast.user}:
+        first = ledger.evidence[person.mentions[0].partition(":")[0]]
+        if first.episode_id not in by_id and first.position < min(map(position_of, read)):
+            continue
         told = sorted((ledger.evidence[key.partition(":")[0]] for key in person.mentions), key=attrgetter("position"))
         if person.name and (episode := by_id.get(told[0].episode_id or "")):
             known_from = next((item.said_at for item in told if item.episode_id not in by_id), None)

@@ -38,6 +38,7 @@ from memory.values import UserKey, digest
 if TYPE_CHECKING:
     from actors.extractor import Extractor
 
+_LONG_TURN = 2000
 _FAULTS_ALLOWED = 3
 _DEATHS_ALLOWED = 10
 """A turn that an extractor died on this often in a row is what kills it."""
@@ -68,12 +69,12 @@ class Learner:
         self._outdated.add(user)
         self.schedule.add(user, "live")
 
-    async def work(self, extractor: "Extractor", *, live_only: bool) -> None:
+    async def work(self, extractor: "Extractor", lanes: Sequence[Lane]) -> None:
         while True:
-            user, lane = await self.schedule.next(live_only=live_only)
+            user, lane = await self.schedule.next(lanes)
             try:
                 if await self._job(user, extractor, lane):
-                    self.schedule.add(user, lane)
+                    self.schedule.add(user, "live" if lane == "long" else lane)
                 self._setbacks.pop(user, None)
             except FencedError:
                 raise
@@ -105,6 +106,9 @@ class Learner:
             episodes, turns = batch.episodes, batch.turns
             if not episodes or episodes[0].state != "leaning":
                 self.leaning.discard(user)
+        if lane == "live" and any(len(turn.episode.text) > _LONG_TURN for turn in turns):
+            self.schedule.add(user, "long")
+            return False
         if reason := _hopeless(setbacks):
             await self._commit(user, batch, episodes, {episode.id: Findings(error=reason) for episode in episodes})
             self._indexer.write_off(user)  # The session asks again for the rows that it lacks.
@@ -125,7 +129,7 @@ class Learner:
             self._ordered(user)
         await self._indexer.settle(user, extractor, edges if episodes else None)
         self.unannounced.pop(user, None)
-        if lane == "live" and not episodes and self._indexer.owes(user):
+        if lane in ("live", "long") and not episodes and self._indexer.owes(user):
             self.schedule.add(user, "imported")
             return False
         return bool(episodes) or self._indexer.owes(user)
@@ -150,7 +154,9 @@ class Learner:
             if ledger is None:
                 commit = replace(commit, episodes=tuple(_unlearned(each, readings.get(each.id)) for each in episodes))
             else:
-                commit = self._learned(commit, ledger, await committer.settings(user), batch, episodes, readings)
+                settings = await committer.settings(user)
+                # A turn that comes late has the ledger go over all that was said of people.
+                commit = await asyncio.to_thread(self._learned, commit, ledger, settings, batch, episodes, readings)
             read, now = episodes[: len(commit.episodes)], committer.clock.now()
             events = [_event(each, readings.get(each.id, Findings()), ledger, now) for each in read]
             leaning = [

@@ -11,14 +11,13 @@ from actors.backoff import persistently
 from actors.peers import Peers
 from actors.writer.committer import Committer
 from actors.writer.learning import Learner
+from actors.writer.slices import slices_of
 from experience_memory.wire.interactions import RereadRequest
 from memory.episodes import Episode
 from memory.extraction.findings import LOCAL_READER
 from memory.facts.weighing import worth_reading
 from memory.ports.records import SERVICE, SWEEP
 from memory.values import UserKey, Value, digest
-
-_PER_COMMIT = 500
 
 
 class Sweep(Value, frozen=True, kw_only=True):
@@ -32,14 +31,16 @@ class Sweep(Value, frozen=True, kw_only=True):
 
 async def mark(committer: Committer, learner: Learner, user: UserKey, request: RereadRequest) -> None:
     """In several commits, so that the user's new turns do not wait for all of it."""
+    # Whole, as the request is about every turn.
     contents = await committer.graph.load(user, episodes=True)
     settings = committer.deployment.settings_of(contents.head)
-    ids = [each.id for each in contents.episodes if worth_reading(each, settings) and _is_meant(each, request)]
-    for first in range(0, len(ids), _PER_COMMIT):
+    meant = [each for each in contents.episodes if worth_reading(each, settings) and _is_meant(each, request)]
+    ids = [each.id for each in meant]
+    for part in slices_of(meant):
         async with committer.holding(user):
             stale = tuple(
                 replace(episode, state="stale", model_asked=request.use_model)
-                for episode in await committer.graph.episodes(user, ids[first : first + _PER_COMMIT])
+                for episode in await committer.graph.episodes(user, ids[part])
                 if _is_meant(episode, request)
             )
             if stale:

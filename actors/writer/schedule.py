@@ -2,11 +2,16 @@
 
 import asyncio
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Literal, get_args
 
 from memory.values import UserKey
 
-Lane = Literal["live", "imported", "again"]
+Lane = Literal["live", "imported", "again", "long"]
+"""The last is for live turns that take seconds to read."""
+ORDINARY: tuple[Lane, ...] = ("live", "imported", "again")
+ONLY_LIVE: tuple[Lane, ...] = ("live",)
+ONLY_LONG: tuple[Lane, ...] = ("long",)
 
 
 class ReadingSchedule:
@@ -24,11 +29,11 @@ class ReadingSchedule:
             self._lanes[lane].setdefault(user.tenant, {})[user] = None
             self._changed.set()
 
-    async def next(self, *, live_only: bool = False) -> tuple[UserKey, Lane]:
+    async def next(self, lanes: Sequence[Lane] = ORDINARY) -> tuple[UserKey, Lane]:
         """The user is the caller's until `finished`."""
         while True:
-            for lane, tenants in self._lanes.items():
-                while tenants and (lane == "live" or not live_only):
+            for lane in lanes:
+                while tenants := self._lanes[lane]:
                     tenant = next(iter(tenants))
                     users = tenants.pop(tenant)
                     user = next(iter(users))

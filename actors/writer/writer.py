@@ -5,7 +5,7 @@ import time
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 from actors.actor import Actor
 from actors.backoff import persistently
@@ -21,7 +21,7 @@ from actors.writer.intake import Intake
 from actors.writer.learning import Learner
 from actors.writer.redoing import Sweep, Sweeper, mark
 from actors.writer.restoring import restore
-from actors.writer.schedule import Lane
+from actors.writer.schedule import ONLY_LIVE, ONLY_LONG, ORDINARY, Lane
 from adapters.stores import graph_store, inbound_queue
 from experience_memory.wire import graph as wire
 from experience_memory.wire.console import ExceptionChange
@@ -33,12 +33,14 @@ from memory.episodes import State
 from memory.errors import NotFoundError, UnavailableError
 from memory.facts.graph import Evidence
 from memory.forgetting.state import Order
+from memory.journal import FactChanges
 from memory.ports.graph import NO_LIMIT
 from memory.ports.records import SERVICE, SWEEP
 from memory.restoring import Restoration
 from memory.values import UserKey
 
 _JOBS_PER_EXTRACTOR = {"local": 4, "model": 8}
+_LONG_JOBS_PER_EXTRACTOR = 4
 _RETENTION_EVERY = timedelta(hours=6)
 _UNREAD: tuple[State, ...] = ("queued", "leaning", "stale")
 _QUEUED = InteractionStatus(status="queued")
@@ -82,9 +84,9 @@ class Writer(Actor):
                     self._learner.schedule.add(user, lane)
         jobs = _JOBS_PER_EXTRACTOR["local" if settings.llm.small.provider == "none" else "model"]
         for number in range(settings.actors.extractors):
-            for job in range(jobs):
-                # Imports never take every job, so a live turn does not wait for one to end.
-                self.keep_running(self._learner.work(self.peers.extractor(number), live_only=job % 2 == 1))
+            # Neither imports nor long turns take every job, so a short live turn does not wait for one to end.
+            for lanes in (*(ORDINARY, ONLY_LIVE) * (jobs // 2), *(ONLY_LONG,) * _LONG_JOBS_PER_EXTRACTOR):
+                self.keep_running(self._learner.work(self.peers.extractor(number), lanes))
         await self._forgetter.take_up_orders()
         self.keep_running(self._intake.run())
         self.keep_running(self._keep_house())
@@ -92,13 +94,17 @@ class Writer(Actor):
     async def wake(self) -> None:
         self._intake.woken.set()
 
-    async def drain(self) -> None:
-        """Returns once every report that was acknowledged before the call has been taken in."""
-        await self._intake.drain()
+    async def drain(self, user: UserKey) -> None:
+        """Returns once every report of the user's that was acknowledged before the call has been taken in."""
+        await self._intake.drain([user])
 
     async def watch(self, user: UserKey) -> None:
         """The user has turned habit capture on, or has a draft or a list to answer."""
         await self._intake.watch(user)
+
+    async def facts_since(self, user: UserKey, version: int, wanted: int) -> FactChanges | None:
+        """What has changed after `version`, for a follower who has seen the store at `wanted`. None if unknown."""
+        return await self._committer.facts_since(user, version, wanted)
 
     async def caught_up(self) -> bool:
         await self._intake.drain()
@@ -148,7 +154,7 @@ class Writer(Actor):
         self._learner.schedule.add(user, "live")
 
     async def reread(self, user: UserKey, request: RereadRequest) -> None:
-        await self._intake.drain()
+        await self._intake.drain([user])
         await mark(self._committer, self._learner, user, request)
 
     async def reread_everyone(self, tenant: str | None, request: RereadRequest) -> None:
@@ -172,7 +178,7 @@ class Writer(Actor):
 
     async def configure(self, user: UserKey, patch: dict[str, Any], *, by_model: bool) -> dict[str, Any]:
         """Turns that were reported before the change are taken in under the old settings."""
-        await self._intake.drain()
+        await self._intake.drain([user])
         settings = await editing.configure(self._committer, user, patch, by_model=by_model)
         if "privacy" in patch:
             await self._eraser.apply_retention(user)
@@ -180,7 +186,7 @@ class Writer(Actor):
         return settings
 
     async def change_exceptions(self, user: UserKey, change: ExceptionChange) -> None:
-        await self._intake.drain()
+        await self._intake.drain([user])
         await editing.change_exceptions(self._committer, user, change)
         await self._settled(user)
 
@@ -214,7 +220,7 @@ class Writer(Actor):
 
     async def finish_forgetting(self, user: UserKey) -> None:
         """Returns once the user's reports are taken in, and their orders carried out."""
-        await self._intake.drain()
+        await self._intake.drain([user])
         if (await self._committer.graph.head(user)).orders:
             await self._forgetter.finish(user)
 
@@ -252,7 +258,7 @@ class Writer(Actor):
         return len(buried) + failed
 
     def _resume(self, user: UserKey) -> None:
-        for lane in get_args(Lane):
+        for lane in ORDINARY:
             self._learner.schedule.add(user, lane)
 
     async def _settled(self, user: UserKey, edge_ids: Collection[str] = ()) -> None:
@@ -267,7 +273,7 @@ class Writer(Actor):
             found = await graph.episodes(user, [episode_id])
             found = found or await graph.turns_before(user, session_of(episode_id), NO_LIMIT, 1)
             if not found:
-                await self._intake.drain()
+                await self._intake.drain([user])
                 found = await graph.episodes(user, [episode_id])
             if not found:
                 return await self._status_of_no_episode(user, episode_id)

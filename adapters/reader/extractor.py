@@ -2,8 +2,9 @@
 
 import asyncio
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +21,7 @@ from adapters.reader.people import People
 from adapters.reader.published import PIECES, TRAINED
 from adapters.reader.scores import network_in
 from adapters.reader.windows import REACH, Segment, tokenizer_in
+from memory.episodes import Episode
 from memory.extraction.findings import LOCAL_READER
 from memory.extraction.notes import as_said
 from memory.extraction.own_words import own_words, own_words_in
@@ -33,6 +35,8 @@ from memory.ports.extractor import Mark, Reading, Turn
 _CONTEXT = 72
 """The most tokens of what came before. Each costs as much as one of the turn's own."""
 _CONTEXT_CHARACTERS = 2000
+_SHORT, _SHORT_CONTEXT = 300, 6000
+"""In characters. About one segment."""
 _AS_SURE = 0.1
 _STILL_IN_MIND = timedelta(days=7)
 
@@ -52,23 +56,26 @@ class LocalReader:
         self._tokenizer = tokenizer_in(published / PIECES)
         self._network = network_in(published, trained)
         self._calibration = msgspec.json.decode((trained / "calibration.json").read_bytes(), type=Calibration)
-        self._in_turn = asyncio.Lock()
+        self._short, self._long = asyncio.Lock(), asyncio.Lock()
 
     async def read(self, turn: Turn) -> Reading:
-        """One segment at a time, of whichever turn: reading takes one core, and no turn waits for a long one's end."""
-        pending, parts = self._parts(turn), []
-        while True:
-            async with self._in_turn:
-                if (part := await asyncio.to_thread(next, pending, None)) is None:
-                    break
-            parts.append(part)
+        """Long turns take turns a segment at a time, and give way to short ones, which never wait for a segment."""
+        if len(turn.episode.text) <= _SHORT and sum(len(each.text) for each in _own_earlier(turn)) <= _SHORT_CONTEXT:
+            async with self._short:
+                return await asyncio.to_thread(self.reading, turn)
+        parts = []
+        for step in await asyncio.to_thread(self._steps, turn):
+            async with self._long:
+                async with self._short:
+                    pass
+                parts.append(await asyncio.to_thread(step))
         return await asyncio.to_thread(self._reading, parts)
 
     def reading(self, turn: Turn) -> Reading:
-        return self._reading(list(self._parts(turn)))
+        return self._reading([step() for step in self._steps(turn)])
 
     def candidates(self, turn: Turn) -> list[Candidate]:
-        return [each for part in self._parts(turn) for each in part.candidates]
+        return [each for step in self._steps(turn) for each in step().candidates]
 
     def _reading(self, parts: Sequence[_Part]) -> Reading:
         weighed = ((each, self._calibration.probability(each)) for part in parts for each in part.candidates)
@@ -80,13 +87,12 @@ class LocalReader:
             roles=tuple(dict.fromkeys(mark for part in parts for mark in part.roles)),
         )
 
-    def _parts(self, turn: Turn) -> Iterator[_Part]:
+    def _steps(self, turn: Turn) -> list[Callable[[], _Part]]:
+        """Each reads one segment."""
         episode = turn.episode
         if episode.is_note:
             said = replace(episode, text=as_said(episode.text), is_note=False)
-            for part in self._parts(replace(turn, episode=said)):
-                yield _Part([each._replace(claim=replace(each.claim, quote=episode.text)) for each in part.candidates])
-            return
+            return [partial(_of_note, step, episode.text) for step in self._steps(replace(turn, episode=said))]
         own = own_words_in(turn)
         texts, before = self._context(turn)
         # The graph's roles say what people are to the user, not to another speaker.
@@ -97,8 +103,10 @@ class LocalReader:
         )
         own = with_capitals(known, own)
         spans, english, earlier = sentences(own), is_english(own), " ".join(texts)
-        for segment in self._tokenizer.segments(own, len(texts), 0):
-            seen = _within_budget(before)
+        segments = [*before, *self._tokenizer.segments(own, len(texts), 0)]
+
+        def part(at: int) -> _Part:
+            segment, seen = segments[at], _within_budget(segments[max(at - REACH, 0) : at])
             if introduction := introduced(known, own[segment.places[1][0] : segment.places[-2][1]]):
                 seen = [self._tokenizer.tail(introduction, len(texts) + 1, 0), *seen[1 - REACH :]]
             window = Window(self._network.predict([*seen, segment]), [*texts, own, introduction])
@@ -107,8 +115,9 @@ class LocalReader:
             candidates = list(Candidates(window, people, episode.text, near, english=english))
             named = ((each.mention.role, each.marked.words) for each in people.all)
             roles = [Mark(role, words.start, words.end) for role, words in named if words.turn == len(texts)]
-            yield _Part(candidates, list(Marks(window.scores).all(own, near)), roles)
-            before = [*before[1 - REACH :], segment]
+            return _Part(candidates, list(Marks(window.scores).all(own, near)), roles)
+
+        return [partial(part, at) for at in range(len(before), len(segments))]
 
     def _context(self, turn: Turn) -> tuple[list[str], list[Segment]]:
         texts, segments = [], []
@@ -123,15 +132,29 @@ class LocalReader:
         return texts, segments
 
 
+def _own_earlier(turn: Turn) -> Iterator[Episode]:
+    """They are searched whole, for a role play that may still go on."""
+    return (each for each in turn.earlier if each.role == "user")
+
+
+def _of_note(step: Callable[[], _Part], note: str) -> _Part:
+    return _Part([each._replace(claim=replace(each.claim, quote=note)) for each in step().candidates])
+
+
 def _without_weaker_rivals(claims: Sequence[Claim]) -> Iterator[Claim]:
     """Of two homes or ages in one sentence, the surer is kept. The later would otherwise retire the earlier."""
     for _, group in groupby(claims, key=lambda claim: claim.quote):
         said = list(group)
-        single = [c for c in said if relation_named(c.relation).cardinality == "one" and c.stance in AFFIRMING]
+        surest: dict[tuple[Mention, str], float] = {}
+        for claim in filter(_is_single, said):
+            surest[claim.subject, claim.relation] = max(surest.get((claim.subject, claim.relation), 0), claim.certainty)
         for claim in said:
-            rivals = (each for each in single if (each.subject, each.relation) == (claim.subject, claim.relation))
-            if claim not in single or all(each.certainty <= claim.certainty + _AS_SURE for each in rivals):
+            if not _is_single(claim) or surest[claim.subject, claim.relation] <= claim.certainty + _AS_SURE:
                 yield claim
+
+
+def _is_single(claim: Claim) -> bool:
+    return relation_named(claim.relation).cardinality == "one" and claim.stance in AFFIRMING
 
 
 def _within_budget(before: Sequence[Segment]) -> list[Segment]:

@@ -1,6 +1,7 @@
 """How turns are laid before the network: in segments of tokens, each of which sees itself and the few before it."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -19,6 +20,8 @@ LONGEST_SEGMENT = 80
 ASSISTANTS_TAIL = 40
 
 _OPENING, _CLOSING, _UNKNOWN = 0, 2, 3
+_STRETCH = 2000
+_WORD_END = re.compile(r"(?<=\S)[ \n]")
 _SENTENCE_ENDS = tuple(".!?。！？")
 
 
@@ -37,7 +40,8 @@ class Tokenizer:
 
     def segments(self, text: str, turn: int, speaker: int) -> list[Segment]:
         """A long turn is cut where a sentence ends, or else where a word does."""
-        tokens, found = self._tokens(text), []
+        tokens = [token for start, end in _stretches(text) for token in self._tokens(text[start:end], start)]
+        found = []
         first = 0
         while first < len(tokens):
             stop = first + LONGEST_SEGMENT
@@ -49,15 +53,17 @@ class Tokenizer:
         return found
 
     def tail(self, text: str, turn: int, speaker: int, most: int = ASSISTANTS_TAIL) -> Segment:
-        return _segment(self._tokens(text, max(len(text) - 8 * most, 0))[-most:], turn, speaker)
+        start = max(len(text) - 8 * most, 0)
+        return _segment(self._tokens(text[start:], start)[-most:], turn, speaker)
 
-    def _tokens(self, text: str, start: int = 0) -> list[tuple[int, tuple[int, int]]]:
-        encoded = self._pieces.encode(text[start:], return_type="offset_mapping")
+    def _tokens(self, text: str, start: int) -> list[tuple[int, tuple[int, int]]]:
+        """`start` is where the text stands in its turn."""
+        encoded = self._pieces.encode(text, return_type="offset_mapping")
         # The model's table has one more special token at its head than the file of pieces.
         return [
             (
                 piece + 1 if piece else _UNKNOWN,
-                (start + end - len(text[start + begin : start + end].lstrip()), start + end),
+                (start + end - len(text[begin:end].lstrip()), start + end),
             )
             for piece, (begin, end) in zip(encoded["ids"], encoded["offsets"], strict=True)
         ]
@@ -67,6 +73,17 @@ class Tokenizer:
 def tokenizer_in(file: Path) -> Tokenizer:
     """One for a process, since it takes 50 MB."""
     return Tokenizer(file)
+
+
+def _stretches(text: str) -> Iterator[tuple[int, int]]:
+    """Tokenizing holds the interpreter's lock. No token crosses a space, so cutting after a word changes none."""
+    start = 0
+    while len(text) - start > 2 * _STRETCH:
+        gap = _WORD_END.search(text, start + _STRETCH, start + 2 * _STRETCH)
+        end = gap.start() if gap else start + 2 * _STRETCH
+        yield start, end
+        start = end
+    yield start, len(text)
 
 
 def _break_between(text: str, before: tuple[int, int], after: tuple[int, int]) -> int:

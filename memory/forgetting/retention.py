@@ -7,7 +7,6 @@ from config.schema import Settings
 from memory.episodes import Episode
 from memory.facts.graph import Edge
 from memory.facts.views import standing
-from memory.ports.graph import Contents
 
 
 def cutoff_of(now: datetime, settings: Settings) -> datetime | None:
@@ -21,8 +20,10 @@ def long_archived(edges: Iterable[Edge], now: datetime, settings: Settings) -> l
     return [edge for edge in edges if edge.recorded_at < then and standing(edge, then, settings)[0] == "archived"]
 
 
-def past_retention(contents: Contents, now: datetime, settings: Settings) -> tuple[list[Edge], list[Episode]]:
+def past_retention(
+    edges: Iterable[Edge], episodes: Iterable[Episode], now: datetime, settings: Settings
+) -> tuple[list[Edge], list[Episode]]:
     cutoff = cutoff_of(now, settings)
-    old = (turn for turn in contents.episodes if cutoff and turn.timestamp < cutoff)
+    old = (turn for turn in episodes if cutoff and turn.timestamp < cutoff)
     turns = [turn for turn in old if turn.state != "queued" and turn.document is None]
-    return long_archived(contents.edges, now, settings), turns
+    return long_archived(edges, now, settings), turns

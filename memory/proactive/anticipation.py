@@ -12,7 +12,7 @@ from memory.proactive.doubts import as_said
 from memory.proactive.gaps import plan_words
 from memory.proactive.hours import day_words, start_of
 from memory.proactive.overrides import own_rules
-from memory.proactive.reminders import birthday_told
+from memory.proactive.reminders import birthday_told, notice_day
 from memory.proactive.standing import Facts
 from memory.proactive.suggestions import Proposal, Suggestion
 from memory.proactive.tact import is_sensitive_fact
@@ -20,6 +20,7 @@ from memory.time.telling import on_their_clock
 from memory.values import digest
 
 _DAY = timedelta(days=1)
+_WISH_IS_FRESH = timedelta(days=7)
 _MOST_IDEAS = 2
 _MONITORING = "spawn_monitoring_task"
 _SHOPPING = re.compile(r"\b(?:buy|buying|purchase|shopping for|saving (?:up )?for|market for|a new|deals?)\b", re.I)
@@ -38,9 +39,9 @@ def windows(facts: Facts, reminders: Iterable[Reminder]) -> Iterator[Window]:
     for reminder in reminders:
         if reminder.status != "dismissed" and reminder.edge_id in facts.edges:
             yield from _of_birthday(reminder, facts)
-    for edge in facts.current("planning", USER_ID):
+    for edge in facts.current("planning", USER_ID, facts.now - _DAY):
         yield from _of_plan(edge, facts)
-    for edge in facts.current("wants"):
+    for edge in facts.current("wants", since=facts.now - _WISH_IS_FRESH):
         yield from _of_wish(edge, facts)
 
 
@@ -73,10 +74,10 @@ def _of_birthday(reminder: Reminder, facts: Facts) -> Iterator[Window]:
         profile = facts.settings.profile
         return Window(start_of(first, profile), start_of(last + _DAY, profile), suggestion)
 
-    first = day - _lookahead(facts, [person])
+    first, fires_on = day - _lookahead(facts, [person]), notice_day(day, person, facts.settings)
     if reminder.status == "suggested":
         # Under the keys of the stages below, so that a yes is not followed at once by the same news.
-        for stage, start, end in (("notice", first, reminder.fires_on - _DAY), ("reminder", reminder.fires_on, day)):
+        for stage, start, end in (("notice", first, fires_on - _DAY), ("reminder", fires_on, day)):
             offer = window(stage, start, end, f"{coming} Shall I keep a reminder for it?")
             yield offer._replace(reminder=reminder.id)
         return
@@ -84,10 +85,8 @@ def _of_birthday(reminder: Reminder, facts: Facts) -> Iterator[Window]:
     ideas = _ideas(person, facts) if lacks_gift else []
     if lacks_gift:
         text = f"{coming} {_prompt(who, ideas) or 'Want to think about a present while there is still time?'}"
-        yield window("notice", first, reminder.fires_on - _DAY, text, ideas)
-    yield window(
-        "reminder", reminder.fires_on, day - _DAY, f"A reminder: {coming} {_prompt(who, ideas)}".strip(), ideas
-    )
+        yield window("notice", first, fires_on - _DAY, text, ideas)
+    yield window("reminder", fires_on, day - _DAY, f"A reminder: {coming} {_prompt(who, ideas)}".strip(), ideas)
     yield window("day", day, day, f"It's {who}'s birthday today.")
 
 
@@ -153,7 +152,7 @@ def _of_wish(edge: Edge, facts: Facts) -> Iterator[Window]:
         action=_MONITORING,
         proposal=Proposal(_MONITORING, question, {"query": thing, "for": person.name}),
     )
-    yield Window(edge.last_said_at, edge.last_said_at + 7 * _DAY, suggestion)
+    yield Window(edge.last_said_at, edge.last_said_at + _WISH_IS_FRESH, suggestion)
 
 
 def _day_said(edge: Edge, facts: Facts) -> str:

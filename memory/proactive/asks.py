@@ -1,7 +1,10 @@
 """What a turn asks about reminders, as the writer leaves it for the proactive engine."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
+from itertools import islice
 
 import msgspec
 
@@ -13,6 +16,7 @@ from memory.values import Value
 ASKED = "reminder.asked"
 
 _LONGEST = 300
+_MOST = 50
 
 
 class Ask(Value, frozen=True, kw_only=True):
@@ -30,21 +34,26 @@ class Ask(Value, frozen=True, kw_only=True):
 
 
 def asks_in(turn: Episode, marks: Sequence[Mark]) -> list[Ask]:
-    """A topic or a time belongs to the request that is nearest."""
-    asks, found = [mark for mark in marks if mark.kind in REMINDING], []
-    for number, ask in enumerate(asks):
-        parts = [mark for mark in marks if min(asks, key=lambda each: _distance(each, mark)) == ask]
+    """A topic or a time belongs to the request that is nearest. Of very many requests, the first count."""
+    asks, found = [mark for mark in marks if mark.kind in REMINDING][: _MOST + 1], []
+    reach = asks[-1].end if len(asks) > _MOST else len(turn.text)
+    parts_of: defaultdict[Mark, list[Mark]] = defaultdict(list)
+    for mark in (each for each in marks if asks and each.kind in ("topic", "due") and each.start <= reach):
+        parts_of[min(asks, key=partial(_distance, mark))].append(mark)
+    for number, ask in enumerate(asks[:_MOST]):
+        parts = parts_of[ask]
         topics = [mark for mark in parts if mark.kind == "topic"]
         timing = [ask, *(mark for mark in parts if mark.kind == "due")]
         start, end = min(mark.start for mark in timing), max(mark.end for mark in timing)
-        kept = (at for at in range(start, end) if not any(each.start <= at < each.end for each in topics))
+        of_topics = {at for each in topics for at in range(each.start, each.end)}
+        kept = islice((at for at in range(start, end) if at not in of_topics), _LONGEST)
         topic = max((turn.text[mark.start : mark.end] for mark in topics), key=len, default="")
         found.append(
             Ask(
                 id=f"{turn.id}-{number}",
                 kind=ask.kind,
                 about=topic[:_LONGEST],
-                when="".join(turn.text[at] for at in kept)[:_LONGEST],
+                when="".join(turn.text[at] for at in kept),
                 whole=turn.text[start:end][:_LONGEST],
                 turn_id=turn.id,
                 seq=turn.seq,

@@ -9,7 +9,7 @@ from memory.facts.people import mention_key
 from memory.facts.relations import relation_named
 from memory.facts.roles import ROLES
 from memory.proactive.overrides import names_of
-from memory.proactive.tact import LOSS_WORDS, has_parted, is_lost
+from memory.proactive.tact import LOSS_WORDS, has_parted, is_lost, may_tell_of_loss
 from memory.recall.columns import Mask
 from memory.recall.library import Library
 from memory.recall.words import keywords_of, words_of
@@ -70,6 +70,8 @@ def _losses(person: Entity, among: Mask, library: Library) -> Iterator[datetime]
         ties = (edge for edge in edges if USER_ID in (edge.subject_id, edge.object_id) and _is_a_tie(edge))
         yield from sorted(edge.retired_at or edge.last_said_at for edge in ties)[-1:]
     for text, at in _said_of(person, among, library):
+        if not may_tell_of_loss(text):
+            continue
         # A couple may get together again.
         if is_lost(person, text) or (has_parted(person, text) and not (tie and tie.last_said_at > at)):
             yield at

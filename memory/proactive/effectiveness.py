@@ -61,7 +61,7 @@ _TOKENS = _Range(
 def effectiveness(
     agenda: Agenda, contents: Contents, events: Sequence[Event], now: datetime, settings: Settings
 ) -> Effectiveness:
-    """`contents` holds evidence and episodes."""
+    """`contents` holds all edges, and at least the period's episodes and the evidence that closed its facts."""
     start = now - MEASURED
     annoyed, known = annoyance(agenda, now)
     spoke = sorted(turn.timestamp for turn in contents.episodes if turn.role == "user" and not turn.imported)

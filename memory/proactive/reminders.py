@@ -1,12 +1,12 @@
 """Birthday reminders. They are computed from the graph, so they follow every correction and forgetting."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 from config.schema import Settings
 from experience_memory.wire.proactive import Reminder, ReminderStatus
 from experience_memory.wire.recall import Query
-from memory.facts.graph import USER_ID, Edge
+from memory.facts.graph import USER_ID, Edge, Entity
 from memory.proactive.circle import closeness, holds, lost_among, spoken
 from memory.proactive.hours import day_words, local_day, start_of
 from memory.proactive.overrides import own_rules
@@ -30,14 +30,22 @@ _LOOKING_AHEAD = frozenset(keywords_of(["birthday", "gift", "reminder", "upcomin
 
 
 def birthdays_in(library: Library) -> list[Edge]:
-    """The whole dates of birth of those who are in the user's life, as far as the facts alone say."""
-    return [
+    """The whole dates of birth of those who are in the user's life."""
+    birthdays = [
         edge
         for edge in library.edges.values()
         if edge.relation == "birthday" and holds(edge) and edge.subject_id != USER_ID
         if (born := parse_birthday(edge.object)) and born.month and born.day
         if closeness(library.entities[edge.subject_id], library.edges_of(edge.subject_id))
     ]
+    lost = lost_among([library.entities[edge.subject_id] for edge in birthdays], library)
+    return [edge for edge in birthdays if edge.subject_id not in lost]
+
+
+def notice_day(birthday: date, person: Entity, settings: Settings) -> date:
+    """From when the user is reminded of it."""
+    lookaheads = (rule.settings.starters.types.anticipation.lookahead_days for rule in own_rules(settings, [person]))
+    return birthday - timedelta(days=min(_NOTICE_DAYS, *lookaheads))
 
 
 def reminders_of(
@@ -45,8 +53,7 @@ def reminders_of(
 ) -> list[Reminder]:
     """The soonest first."""
     reminders, today = [], local_day(now, settings.profile)
-    lost = lost_among([library.entities[edge.subject_id] for edge in birthdays], library)
-    for edge in (edge for edge in birthdays if edge.subject_id not in lost):
+    for edge in birthdays:
         person, born = library.entities[edge.subject_id], parse_birthday(edge.object)
         rules = own_rules(settings, [person])
         response = response_to(ACTION, edge.confidence, rules)
@@ -54,7 +61,6 @@ def reminders_of(
             continue
         if response == "defer" and person.id not in choices:
             continue
-        notice = min(_NOTICE_DAYS, *(rule.settings.starters.types.anticipation.lookahead_days for rule in rules))
         who, when = spoken(person), day_words(day) if day.day == born.day else _LEAP_DAY
         reminders.append(
             Reminder(
@@ -63,7 +69,7 @@ def reminders_of(
                 subject=person.name,
                 date=day,
                 due_at=start_of(day, settings.profile),
-                fires_on=day - timedelta(days=notice),
+                fires_on=max(notice_day(day, person, settings), today),
                 status=choices.get(person.id, "active" if response == "auto_execute" else "suggested"),
                 edge_id=edge.id,
             )

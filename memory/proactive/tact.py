@@ -44,6 +44,11 @@ _PARTING = (
     r" (?:broken?|split) up(?! (?:the|a|our|into|it)\b)|\b{0}(?: just)? (?:dumped|broke up with) me"
     r"|\bi(?: just)? (?:dumped|broke up with)(?: my)? {0}\b"
 )
+_OF_LOSS = re.compile(
+    r"\b(?:died|dead|death|pass(?:ed|ing)|late |lost |funeral|deceased|widow|estranged|divorc|dumped"
+    r"|(?:broken?|split) up)",
+    re.IGNORECASE,
+)
 _WIDOWED = re.compile(r"\b(?:i am|i['’]m|i was|i['’]ve been|as)(?: an?| recently)? widow", re.IGNORECASE)
 
 
@@ -63,6 +68,11 @@ def is_bad_moment(text: str) -> bool:
 def lingers(text: str) -> bool:
     """Whether it still weighs on the conversation a turn or two later."""
     return _LINGERS.search(text) is not None or is_health(_ALLERGY.sub("", text))
+
+
+def may_tell_of_loss(text: str) -> bool:
+    """A quick test that all texts pass for which `is_lost` or `has_parted` holds."""
+    return _OF_LOSS.search(text) is not None
 
 
 def is_lost(person: Entity, text: str) -> bool:

@@ -38,7 +38,9 @@ def check(when: Pattern) -> None:
 def occurrences(trigger: Trigger, facts: Facts) -> Iterator[Occurrence]:
     """Present and coming ones. A fact with no date to near occurs only if it was learned after the trigger was set."""
     when, profile = trigger.when, facts.settings.profile
-    for edge in _related(when, facts):
+    # A birthday comes again, however long ago it was told.
+    is_dated = when.within_days is not None and "birthday" not in _names(when)
+    for edge in _related(when, facts, since=facts.now - timedelta(days=2) if is_dated else None):
         subject = facts.entities[edge.subject_id]
         # Nobody plans a present for their own birthday.
         is_own_birthday = edge.relation == "birthday" and subject.id == USER_ID and when.subject is None
@@ -59,14 +61,20 @@ def _relation(pattern: Pattern) -> str:
     return "_".join(words_of(pattern.relation))
 
 
-def _related(pattern: Pattern, facts: Facts, subject_id: str | None = None) -> list[Edge]:
-    """The current facts under the relation as it is written, and as an extractor would store it: 'loves' as likes."""
+def _related(
+    pattern: Pattern, facts: Facts, subject_id: str | None = None, since: datetime | None = None
+) -> list[Edge]:
+    return [edge for name in _names(pattern) for edge in facts.current(name, subject_id, since)]
+
+
+def _names(pattern: Pattern) -> list[str]:
+    """The relation as it is written, and as an extractor would store it: 'loves' as likes."""
     written, reading = _relation(pattern), read_relation(pattern.relation)
     names = [written, third_person(written)]
     # 'worked at' is no present job, and 'dog' is not all that someone owns.
     if reading.stance in ("holds", "started") and not (reading.role and reading.relation == "owns"):
         names.append(reading.relation)
-    return [edge for name in dict.fromkeys(names) for edge in facts.current(name, subject_id)]
+    return list(dict.fromkeys(names))
 
 
 def _is_called(name: str, entity: Entity) -> bool:

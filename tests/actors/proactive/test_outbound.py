@@ -44,6 +44,10 @@ class Bench:
         self.deployment = Deployment(Configuration({}), state, state / "clock")
         self.graph, self.fence, self.states = graph, fence, ProactiveStates(self, graph)
         self.ledger = Ledger([], [], [], self.deployment.settings)
+        self.peers = SimpleNamespace(writer=lambda _: self)
+
+    async def facts_since(self, *_):
+        """As a writer that has just started."""
 
     def configure(self, **sections):
         self.deployment.configuration = Configuration(sections)

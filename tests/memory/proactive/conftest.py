@@ -19,6 +19,7 @@ from memory.ports.graph import Contents
 from memory.ports.vectors import IndexRows
 from memory.proactive.agenda import Agenda
 from memory.proactive.answers import Question, question_for, with_answer, with_question
+from memory.proactive.catalogue import Catalogue
 from memory.proactive.fit import Talk
 from memory.proactive.probing import Occasion, choose
 from memory.proactive.reminders import birthdays_in, reminders_of
@@ -79,7 +80,7 @@ class Life:
 
     def facts(self):
         entities, edges = list(self.library.entities.values()), list(self.library.edges.values())
-        return Facts(Contents(self.library.head, entities, edges, [], []), self.now, self.settings)
+        return Facts(Catalogue(Contents(self.library.head, entities, edges, [], [])), self.now, self.settings)
 
     def reminders(self, **choices):
         return reminders_of(birthdays_in(self.library), self.library, choices, self.now, self.settings)
