@@ -25,7 +25,7 @@ from memory.proactive.bygones import Bygones, bygones_in
 from memory.proactive.fit import Opening, Talk, openings
 from memory.proactive.gaps import Gap
 from memory.proactive.reminders import KIND, Choices, bearing_on, birthdays_in, noted, reminders_of
-from memory.proactive.stirring import stirs
+from memory.proactive.stirring import in_doubt, is_any_lost, stirs
 from memory.recall.block import Note
 from memory.recall.library import Library
 from memory.records import Record
@@ -43,6 +43,8 @@ class _Outlook:
     """Those of the library for which it holds."""
     birthdays: list[Edge] | None = None
     bygones: Bygones | None = None
+    in_doubt: Sequence[str] = ()
+    """For the last of those versions, it holds only if none of these people is lost."""
 
 
 class Attention:
@@ -64,6 +66,7 @@ class Attention:
             outlook = self._outlook(library)
             if not stirs(commit, library, outlook.bygones or Bygones()):
                 outlook.versions = range(library.head.version, commit.head.version + 1)
+                outlook.in_doubt = list(in_doubt(commit, library))
 
     def bygones(self, library: Library) -> Bygones:
         outlook = self._outlook(library)
@@ -120,9 +123,13 @@ class Attention:
 
     def _outlook(self, library: Library) -> _Outlook:
         version = library.head.version
-        if library not in self._outlooks or version not in self._outlooks[library].versions:
-            self._outlooks[library] = _Outlook(range(version, version + 1))
-        return self._outlooks[library]
+        outlook = self._outlooks.get(library)
+        if outlook and outlook.in_doubt and version == outlook.versions[-1]:
+            doubted, outlook.in_doubt = outlook.in_doubt, ()
+            outlook = None if is_any_lost(doubted, library) else outlook
+        if outlook is None or version not in outlook.versions:
+            outlook = self._outlooks[library] = _Outlook(range(version, version + 1))
+        return outlook
 
     def _birthdays_in(self, library: Library) -> list[Edge]:
         outlook = self._outlook(library)

@@ -10,7 +10,7 @@ import numpy as np
 from actors.peers import Peers
 from memory.errors import UnavailableError
 from memory.ports.extractor import Mark
-from memory.ports.vectors import Vectors, VectorStore
+from memory.ports.vectors import Vectors, VectorStore, Wanted
 from memory.values import UserKey
 
 T = TypeVar("T")
@@ -45,8 +45,8 @@ class Sensing:
                 asked = await self._extractor.index_vectors(texts)
         except (UnavailableError, TimeoutError):
             return []
-        found = [await self._vectors.search(self._user, vector, _NEAREST) for vector in asked]
-        return list(dict.fromkeys(hit[0] for hits in zip_longest(*found) for hit in hits if hit))
+        found = await self._vectors.search(self._user, [Wanted(vector, _NEAREST) for vector in asked])
+        return list(dict.fromkeys(hit for hits in zip_longest(*found) for hit in hits if hit))
 
     def _awaited(self, call: Coroutine[Any, Any, T]) -> T:
         return asyncio.run_coroutine_threadsafe(call, self._loop).result()

@@ -1,10 +1,17 @@
 from datetime import date
+from unittest.mock import patch
 
+from actors.proactive import attention
 from memory.proactive.bygones import bygones_in
 from memory.proactive.reminders import birthdays_in
-from memory.proactive.stirring import stirs
 
-EVERYDAY = ("I like jazz.", "What is the capital of Peru?", "Lena loves sushi.", "I'll call you later.")
+EVERYDAY = (
+    "I like jazz.",
+    "Lena loves sushi.",
+    "My friend Bob plays golf.",
+    "I lost my keys.",
+    "My wife Lena is tall.",
+)
 UPHEAVALS = (
     "I work at Siemens.",
     "My colleague Tom likes chess.",
@@ -12,6 +19,8 @@ UPHEAVALS = (
     "Rome is cancelled.",
     "I quit Siemens.",
     "Tom plays tennis.",
+    "Sam died in May.",
+    "My brother Sam liked fishing.",
     "Lena passed away last week.",
     "Lena loved tulips.",
 )
@@ -19,24 +28,25 @@ UPHEAVALS = (
 
 def test_everyday_turns_need_no_new_look_and_no_change_of_outlook_goes_unnoticed(life):
     life.says("My wife Lena's birthday is on March 3.")
-    apply, looks = life.library.apply, []
-
-    def outlook():
-        return bygones_in(life.library), birthdays_in(life.library)
+    library, apply, looks = life.library, life.library.apply, []
+    life.attention._libraries["someone"] = library
+    life.attention._birthdays_in(library)
 
     def watched(commit):
-        before = outlook()
-        is_stirring = stirs(commit, life.library, before[0])
+        life.attention.expect("someone", commit)
         apply(commit)
-        looks.append((is_stirring, outlook() != before))
+        with patch.object(attention, "bygones_in", wraps=bygones_in) as anew:
+            kept = life.attention.bygones(library), life.attention._birthdays_in(library)
+        assert kept == (bygones_in(library), birthdays_in(library))
+        looks.append((anew.called, kept))
 
-    life.library.apply = watched
+    library.apply = watched
     for text in (*EVERYDAY, *UPHEAVALS):
         life.passes(days=1)
         life.says(text)
-    assert looks[: len(EVERYDAY)] == [(False, False)] * len(EVERYDAY)
-    assert (False, True) not in looks
-    assert looks.count((True, True)) >= 4
+    assert [anew for anew, _ in looks[: len(EVERYDAY)]] == [False] * len(EVERYDAY)
+    assert len({bygones for _, (bygones, _) in looks}) >= 5
+    assert [len(looks[at][1][1]) for at in (0, -1)] == [1, 0]
 
 
 def test_a_birthday_within_the_days_of_notice_fires_today_and_never_in_the_past(life):
