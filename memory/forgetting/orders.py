@@ -197,7 +197,7 @@ class _Heeding:
     def _forgotten(self, asks: Sequence[Ask]) -> tuple[Change, Outcome, datetime | None]:
         turn, forgetting = self._turn, _Forgetting(self._stored, self._occasion)
         request = Request(turn, self._stored.memory)
-        selection, is_wide, is_everything = request.meaning(asks)
+        selection, is_wide, is_everything = request.meaning(_each_once(asks))
         if is_everything and self._is_unsure:
             return Change(self._stored.head.mutes), "unmatched", None
         is_wide |= self._is_unsure
@@ -223,7 +223,7 @@ class _Heeding:
         """It holds back just what forgetting would take."""
         turn, memory = self._turn, self._own_memory()
         request, entities = Request(turn, memory), dict(memory.ledger.entities)
-        selection = request.with_own_words(request.meaning(asks).selection, asks)
+        selection = request.with_own_words(request.meaning(_each_once(asks)).selection, asks)
         plan = Planner(memory, selection, self._occasion).plan()
         people = [entities[key] for key in sorted(selection.entities)]
         topics = [person.name for person in people if person.named] or [each for ask in asks for each in ask.topics]
@@ -261,6 +261,10 @@ class _Heeding:
             ledger.evidence.values(), ledger.entities.values(), ledger.edges.values(), self._occasion.settings
         )
         return memory._replace(ledger=copy)
+
+
+def _each_once(asks: Sequence[Ask]) -> list[Ask]:
+    return list({(ask.kind, ask.topics or ask.span): ask for ask in asks}.values())
 
 
 def _share_a_word(one: str, other: str) -> bool:
