@@ -85,8 +85,8 @@ class Writer(Actor):
         jobs = _JOBS_PER_EXTRACTOR["local" if settings.llm.small.provider == "none" else "model"]
         for number in range(settings.actors.extractors):
             # Neither imports nor long turns take every job, so a short live turn does not wait for one to end.
-            for lanes in (*(ORDINARY, ONLY_LIVE) * (jobs // 2), *(ONLY_LONG,) * _LONG_JOBS_PER_EXTRACTOR):
-                self.keep_running(self._learner.work(self.peers.extractor(number), lanes))
+            for served in (*(ORDINARY, ONLY_LIVE) * (jobs // 2), *(ONLY_LONG,) * _LONG_JOBS_PER_EXTRACTOR):
+                self.keep_running(self._learner.work(self.peers.extractor(number), served))
         await self._forgetter.take_up_orders()
         self.keep_running(self._intake.run())
         self.keep_running(self._keep_house())
@@ -94,9 +94,9 @@ class Writer(Actor):
     async def wake(self) -> None:
         self._intake.woken.set()
 
-    async def drain(self, user: UserKey) -> None:
-        """Returns once every report of the user's that was acknowledged before the call has been taken in."""
-        await self._intake.drain([user])
+    async def drain(self, user: UserKey | None = None) -> None:
+        """Returns once every report that was acknowledged before the call has been taken in: the user's, or all."""
+        await self._intake.drain(None if user is None else [user])
 
     async def watch(self, user: UserKey) -> None:
         """The user has turned habit capture on, or has a draft or a list to answer."""
