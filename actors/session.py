@@ -4,17 +4,14 @@ import asyncio
 import time
 from collections.abc import Callable
 
-import numpy as np
-
 from config.sections.operation import Actors
 from memory.changes import Commit
 from memory.errors import UnavailableError
 from memory.ports.graph import GraphStore
-from memory.ports.vectors import IndexRows, VectorStore
+from memory.ports.vectors import NO_ROWS, IndexRows, VectorStore
 from memory.recall.library import Library
 from memory.values import UserKey
 
-_NO_ROWS = IndexRows([], [], np.zeros((0, 0), np.float32))
 _RETRY_SECONDS = 2.0
 _OVERHEAD_ITEMS = 50
 _ACTIVE_SECONDS = 300
@@ -33,6 +30,10 @@ class Session:
         self._library: Library | None = None
         self._tried_at = 0.0
         self._changed = asyncio.Event()
+
+    @property
+    def is_loaded(self) -> bool:
+        return self._library is not None
 
     @property
     def size(self) -> int:
@@ -95,7 +96,7 @@ class Session:
             rows = await self._vectors.load(self.user)
         except UnavailableError:
             self.lacks_vectors = True
-            return _NO_ROWS
+            return NO_ROWS
         self.lacks_vectors = False
         return rows
 

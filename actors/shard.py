@@ -2,14 +2,17 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from actors.actor import Actor
 from actors.backoff import persistently
 from actors.proactive.attention import Attention
 from actors.session import Session, passivate
+from actors.shortlisting import Shortlister
 from adapters.stores import graph_store
+from config.schema import Settings
 from experience_memory.wire.documents import Documents, Scopes
 from experience_memory.wire.graph import Provenance, Snapshot, SnapshotRequest
 from experience_memory.wire.interactions import EpisodePage, EpisodesRequest
@@ -17,10 +20,10 @@ from experience_memory.wire.proactive import Reminder, ReminderStatus
 from experience_memory.wire.recall import Profile, ProfileRequest, Query
 from memory import browsing, documents
 from memory.changes import Commit, Head
-from memory.errors import UnavailableError
+from memory.errors import ServiceError, UnavailableError
 from memory.facts.provenance import explained, revisions_of
-from memory.ports.graph import Contents
-from memory.ports.vectors import IndexRows, Vectors
+from memory.ports.graph import Contents, GraphStore
+from memory.ports.vectors import IndexRows, Vectors, VectorStore
 from memory.proactive.bygones import Bygones
 from memory.proactive.fit import Opening, Talk, standing_gaps
 from memory.proactive.gaps import Gap, circle_of
@@ -31,13 +34,18 @@ from memory.recall.profile import profile
 from memory.recall.query import Search, text_to_embed
 from memory.values import UserKey, partition_of
 
+_HEAD_START_SECONDS = 0.05
+"""For the answer to leave before a load takes the interpreter."""
+_LONG_HISTORY = {True: 5000, False: 1000}
+"""Up to so many turns, in SQLite or on a server, loading them all is about as quick as searching the stores."""
+
 
 class Shard(Actor):
     async def start(self) -> None:
-        self._graph = graph_store(self.deployment.settings.storage, self.deployment.data_dir)
-        self._vectors = self.peers.vectors()
-        await self._graph.open()
-        await self._vectors.open()
+        self._graph, vectors = await self._open_stores()
+        self._shortlister = Shortlister(self._graph, vectors)
+        # A long load would keep all that someone is waiting for in line behind it.
+        self._loading_stores = await self._open_stores()
         self._embedder = self.deployment.embedder()
         self._sessions: OrderedDict[UserKey, Session] = OrderedDict()
         """The least recently used first."""
@@ -52,7 +60,8 @@ class Shard(Actor):
         session, text = self._session(user), text_to_embed(query)
         embedding = asyncio.create_task(self._embedded(text))
         await asyncio.sleep(0)  # Hands the text to the embedder's thread.
-        library = await session.library(self._activated)
+        shortlist = partial(self._shortlister.for_query, query=query, embedding=embedding, now=self.clock.now())
+        library = await self._at_once(user, shortlist)
         now, settings = self.clock.now(), self.deployment.settings_of(library.head)
         notes = [*notes, *await self._attention.notes(user, library, query, now, settings)]
         head, search = library.head, Search(library, query, now, settings)
@@ -64,7 +73,7 @@ class Shard(Actor):
         return answer.model_dump_json().encode()
 
     async def profile(self, user: UserKey, request: ProfileRequest, notes: Sequence[Note] = ()) -> Profile:
-        library = await self._library(user)
+        library = await self._at_once(user, lambda user, head, _: self._shortlister.for_profile(user, head))
         now, settings = self.clock.now(), self.deployment.settings_of(library.head)
         notes = [*notes, *await self._attention.notes(user, library, request, now, settings)]
         return Profile(context=profile(library, request, now, settings, notes))
@@ -146,12 +155,38 @@ class Shard(Actor):
 
     def _session(self, user: UserKey) -> Session:
         if user not in self._sessions:
-            self._sessions[user] = Session(user, self._graph, self._vectors)
+            self._sessions[user] = Session(user, *self._loading_stores)
         self._sessions.move_to_end(user)
         return self._sessions[user]
 
     async def _library(self, user: UserKey) -> Library:
         return await self._session(user).library(self._activated)
+
+    async def _at_once(
+        self, user: UserKey, shortlist: Callable[[UserKey, Head, Settings], Awaitable[Library | None]]
+    ) -> Library:
+        """Where the history is long and not in memory, a stand-in for it, and the session loads afterwards."""
+        if not self._session(user).is_loaded:
+            with suppress(UnavailableError):
+                head = await self._graph.head(user)
+                is_long = (
+                    head.last_seq > _LONG_HISTORY[self.deployment.settings.storage.vector_store.provider == "sqlite"]
+                )
+                if is_long and (found := await shortlist(user, head, self.deployment.settings_of(head))) is not None:
+                    self.keep_running(self._load_soon(user))
+                    return found
+        return await self._library(user)
+
+    async def _load_soon(self, user: UserKey) -> None:
+        await asyncio.sleep(_HEAD_START_SECONDS)
+        with suppress(ServiceError):
+            await self._library(user)
+
+    async def _open_stores(self) -> tuple[GraphStore, VectorStore]:
+        graph, vectors = graph_store(self.deployment.settings.storage, self.deployment.data_dir), self.peers.vectors()
+        await graph.open()
+        await vectors.open()
+        return graph, vectors
 
     async def _warm_up(self) -> None:
         """Loading the model for other languages takes longer than a query may."""

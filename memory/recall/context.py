@@ -81,11 +81,10 @@ class Composer:
         if edge.relation not in RULES or edge.status != "active" or edge.negated or edge.subject_id != USER_ID:
             self._block.add_fact(view or self._visibility.view(edge), library.entities.get(edge.subject_id))
             return
-        turn = library.episodes.get(edge.episode_ids[-1]) if edge.episode_ids and edge.quote else None
+        turn_id = edge.episode_ids[-1] if edge.episode_ids and edge.quote else ""
+        turn = library.episodes.get(turn_id)
         is_whole = turn is not None and len(turn.text) <= _SHORT_TURN and self._may_repeat(turn)
-        is_sound = edge.quote and not any(
-            each.quote == edge.quote for each in library.retired_in(turn.id if turn else "")
-        )
+        is_sound = edge.quote and not any(each.quote == edge.quote for each in library.retired_in(turn_id))
         words = turn.text if turn and is_whole else edge.quote if is_sound else edge.object
         if words not in self._shown:
             self._shown.add(words)
@@ -168,6 +167,8 @@ def _echoes_stale_turn(visibility: Visibility, episode: Episode) -> bool:
     library = visibility.library
     row = library.turns.rows[episode.id]
     for _ in range(_ECHO_REACH):
+        if row in library.timeline.out_of_context:
+            return True
         row = library.timeline.previous[row]
         if visibility.is_stale(library.turns.ids[row]):
             return True

@@ -85,7 +85,7 @@ class FactSearch:
         self._nearness = around_entities(visibility, self._subjects, 1) if among is None else among
         self._hinted = around_entities(visibility, list({*question.entity_ids} - {*self._subjects}), 1)
         near = np.zeros(index.size, np.bool_)
-        near[[index.rows[edge_id] for edge_id in self._nearness]] = True
+        near[[index.rows[edge_id] for edge_id in self._nearness if edge_id in index.rows]] = True
         (eligible,) = (index.alive if among is None else near).nonzero()
         if visibility.relations is not None:
             eligible = eligible[[library.edges[index.ids[row]].relation in visibility.relations for row in eligible]]

@@ -43,9 +43,7 @@ class Library:
         self._index_facts(rows)
         unclaimed = set(rows.ids).difference(self.episodes, self.edges)
         orphans = [at for at, item_id in enumerate(rows.ids) if item_id in unclaimed] if unclaimed else []
-        self.add_rows(
-            IndexRows([rows.ids[at] for at in orphans], [rows.terms[at] for at in orphans], rows.vectors[orphans])
-        )
+        self.add_rows(rows.at(orphans))
 
     def __len__(self) -> int:
         """The number of episodes and facts, which its memory use follows."""
@@ -120,12 +118,12 @@ class Library:
 
     def _index_turns(self, rows: IndexRows) -> None:
         episodes = list(self.episodes.values())
-        self.turns = _index_of(self.episodes, [episode.text for episode in episodes], rows)
+        self.turns = index_of(self.episodes, [episode.text for episode in episodes], rows)
         self.timeline = Timeline()
         self.timeline.extend(episodes)
 
     def _index_facts(self, rows: IndexRows) -> None:
-        self.facts = _index_of(self.edges, [edge.statement for edge in self.edges.values()], rows)
+        self.facts = index_of(self.edges, [edge.statement for edge in self.edges.values()], rows)
 
     def _index_changed(self, index: Index, items: Sequence[Episode | Edge]) -> None:
         changed = [item for item in items if not index.holds(item.id, fingerprint_of(item))]
@@ -172,7 +170,7 @@ def _told_as_past(edge: Edge, episode_id: str) -> bool:
     return edge.status == "ended" and edge.closed_by in edge.evidence_ids[-1:] and edge.episode_ids[-1] == episode_id
 
 
-def _index_of(items: Mapping[str, Episode | Edge], texts: list[str], rows: IndexRows) -> Index:
+def index_of(items: Mapping[str, Episode | Edge], texts: list[str], rows: IndexRows) -> Index:
     """An entry counts if it was made from the item's present text. Each step is a loop in C, as a user is waiting."""
     ids, stored = list(items), dict(zip(rows.ids, range(len(rows.ids)), strict=True))
     places = np.fromiter(map(stored.get, ids, repeat(-1)), np.intp, len(ids))

@@ -12,6 +12,7 @@ from memory.ports.vectors import Vectors
 from memory.recall.bearing import Aim
 from memory.recall.columns import Mask, Scores, best
 from memory.recall.index import Index, Matches
+from memory.recall.passages import is_constraint
 from memory.recall.timeline import USER_VOICE
 from memory.recall.traits import Trait
 from memory.recall.visibility import Visibility
@@ -76,12 +77,11 @@ class NeedSearch:
 
     def tastes(self, vector: Vectors) -> list[Need]:
         """All the preferences and constraints in an area of life; where none is likely to be in it, the likeliest."""
-        index = self._visibility.library.facts
         found = [
             need
             for need in self._candidates(Aim.of(vector))
             if need.bearing >= _LEAST_IN_AREA
-            if any(relation_named(e.relation).preference or index.has_trait(e.id, Trait.CONSTRAINT) for e in need.edges)
+            if any(relation_named(e.relation).preference or is_constraint(e) for e in need.edges)
         ]
         return [need for need in found if need.bearing >= 0] or found[:1]
 
@@ -111,7 +111,7 @@ class NeedSearch:
             need.bearing += _OF_THE_STACK * (is_a_tool and aim.of_work > 0)
         said_at = need.edges[0].last_said_at if need.edges else library.episodes[need.turn_id or ""].timestamp
         need.bearing += _RECENCY * math.exp(-abs((visibility.at - said_at).days) / _RECENT_DAYS)
-        need.bearing += _CONSTRAINT * any(library.facts.has_trait(edge.id, Trait.CONSTRAINT) for edge in need.edges)
+        need.bearing += _CONSTRAINT * any(map(is_constraint, need.edges))
 
 
 def constraints(visibility: Visibility) -> list[Need]:

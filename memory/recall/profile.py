@@ -14,8 +14,8 @@ from memory.forgetting.quiet import Quiet
 from memory.recall.block import Note
 from memory.recall.context import Composer
 from memory.recall.library import Library
+from memory.recall.passages import is_constraint
 from memory.recall.sieve import Sieve
-from memory.recall.traits import Trait
 from memory.recall.visibility import Visibility
 
 _IMPORTANCE = {
@@ -65,7 +65,7 @@ def foremost(visibility: Visibility, count: int) -> list[Edge]:
 
 
 def _importance(visibility: Visibility, edge: Edge) -> float:
-    library, relation = visibility.library, relation_named(edge.relation)
+    relation = relation_named(edge.relation)
     if edge.scope and visibility.sieve.scope is None:
         return _OTHER if edge.relation in RULES else _EVENT
     if edge.relation in RULES or (edge.scope and edge.relation == "uses"):
@@ -80,7 +80,7 @@ def _importance(visibility: Visibility, edge: Edge) -> float:
         importance = _CONSTRAINT
     else:
         importance = _PREFERENCE if relation.preference else _OTHER
-    if library.facts.has_trait(edge.id, Trait.CONSTRAINT) and not edge.negated:
+    if is_constraint(edge) and not edge.negated:
         return _CONSTRAINT
     return importance if edge.subject_id == USER_ID else importance * _OF_SOMEONE_ELSE
 

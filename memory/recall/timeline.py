@@ -31,6 +31,7 @@ class Timeline:
         self.scope: Rows = np.zeros(1, np.intp)
         self.scopes: dict[str | None, int] = {None: 0}
         self.sittings = 0
+        self.out_of_context: set[int] = set()
         self.turns_by_voice: Counter[int] = Counter()
         self.voices_by_name: dict[str, list[int]] = {}
         """Named speakers, under the first word of their name."""
@@ -73,6 +74,12 @@ class Timeline:
         self.scope = with_room(self.scope, end)
         if any(scopes := [episode.scope for episode in episodes]):
             self.scope[start:end] = [self.scopes.setdefault(scope, len(self.scopes)) for scope in scopes]
+
+    def cut_before(self, rows: Sequence[int]) -> None:
+        """What was said just before these is not at hand."""
+        self.following[self.previous[rows]] = 0
+        self.previous[rows] = 0
+        self.out_of_context.update(rows)
 
     def around(self, rows: Rows, before: int, after: int) -> Rows:
         """A line for each distance from `-before` to `after`, holding the turn that far from each of the rows."""

@@ -1,4 +1,4 @@
-"""`em bench speed`, `users`, `soak` and `peers`."""
+"""`em bench speed`, `roles`, `users`, `soak` and `peers`."""
 
 import asyncio
 import json
@@ -29,6 +29,9 @@ def speed(
     turns: Annotated[
         list[int] | None, typer.Option(min=1, help="A history's length; 10000 by default. Repeatable.")
     ] = None,
+    times: Annotated[
+        int, typer.Option(min=1, help="Also measure the last history copied to so many times its length.")
+    ] = 1,
     samples: Annotated[int, typer.Option(min=10, help="Requests behind each latency.")] = 500,
     config: ConfigFile = None,
     keep: Keep = None,
@@ -43,11 +46,28 @@ def speed(
         async for figure in start_and_rest(subject):
             yield figure
         timings = Timings(subject, workload, samples)
-        for part in (timings.reports(), timings.throughput(), *map(timings.history, turns or [10_000])):
+        lengths = turns or [10_000]
+        copied = [timings.history(times * lengths[-1], lengths[-1])] if times > 1 else []
+        for part in (timings.reports(), timings.throughput(), *map(timings.history, lengths), *copied):
             async for figure in part:
                 yield figure
 
     _save(_run(measure, locomo, config, keep), json_file, plot, "ms")
+
+
+@app.command()
+def roles(
+    locomo: Locomo,
+    samples: Annotated[int, typer.Option(min=10, help="Requests of each kind.")] = 200,
+    config: ConfigFile = None,
+    json_file: JsonFile = None,
+) -> None:
+    """Measure the processor time that each kind of work takes of each role."""
+    from sim.bench.speed.roles import costs_by_role
+
+    _save(
+        _run(lambda subject, workload: costs_by_role(subject, workload, samples), locomo, config), json_file, None, ""
+    )
 
 
 @app.command()

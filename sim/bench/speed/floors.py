@@ -34,6 +34,11 @@ class Floors:
         await self._subject.send("GET", "/v1/ping")
         await self._embedder.embed([question])
 
+    async def bare_query(self, question: str) -> None:
+        """The same without the Ray call."""
+        await self._subject.send("GET", "/healthz")
+        await self._embedder.embed([question])
+
     async def report(self, file: BinaryIO) -> None:
         """An empty request and one fsync."""
         await self._subject.send("GET", "/healthz")

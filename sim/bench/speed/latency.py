@@ -13,13 +13,13 @@ from memory.errors import UnavailableError
 from sim.bench.speed.figures import Figure
 from sim.bench.speed.floors import Floors
 from sim.bench.speed.load import Latency, Request, in_turn, open_loop, saturated, timed
+from sim.bench.speed.roles import NIGHTLY
 from sim.bench.speed.subject import Subject
 from sim.bench.speed.workload import Workload
 
 _FLOOR_TURNS = 500
 _TRIES = 10
 _CROWD, _CROWD_TURNS = 8, 100
-_NIGHTLY = ("inference_schedule", "clustering_schedule", "revision_schedule")
 
 
 def user_with(turns: int) -> str:
@@ -55,9 +55,11 @@ class Timings:
         spent = self._subject.processor_seconds() - before
         yield Figure("Processor time of a query", 1000 * spent / (4 * self._samples), "ms of a core")
 
-    async def history(self, turns: int) -> AsyncIterator[Figure]:
-        """One user with this many turns, who is imported unless the service has them."""
+    async def history(self, turns: int, copied_from: int | None = None) -> AsyncIterator[Figure]:
+        """One user with this many turns, who is imported, or made of copies of a shorter one, unless already there."""
         subject, user, size = self._subject, user_with(turns), f"{turns:,} turns"
+        if copied_from and not await subject.knows(user):
+            await subject.multiply(user_with(copied_from), user, turns // copied_from)
         if not await subject.knows(user):
             async for figure in self._import(user, turns):
                 yield figure
@@ -68,6 +70,15 @@ class Timings:
         warm, floor = await in_turn(self._asking(user, self._samples), least)
         yield Figure(f"Query, {size}: median", warm.median, "ms", floor.median, "floor's median")
         yield Figure(f"Query, {size}: p99", warm.p99, "ms", floor.median, "floor's median")
+        pairs = [
+            (
+                await timed(partial(subject.query, user, question)),
+                await timed(partial(self._floors.bare_query, question)),
+            )
+            for question in self._workload.questions(self._samples)
+        ]
+        ours, bare = (1000 * median(seconds) for seconds in zip(*pairs, strict=True))
+        yield Figure(f"Query back to back, {size}: median", ours, "ms", bare, "HTTP and embedding")
 
         cold = [await self._first_query(user) for _ in range(7)]
         yield Figure(f"First query after passivation, {size}", 1000 * median(cold), "ms", warm.median, "warm median")
@@ -95,14 +106,14 @@ class Timings:
     async def _while_busy(self, user: str) -> Latency:
         """Another user imports, and this user's own nightly jobs come due at the turn of the minute."""
         subject = self._subject
-        await subject.send("PATCH", f"/v1/users/{user}/config", {"background": dict.fromkeys(_NIGHTLY, "* * * * *")})
+        await subject.send("PATCH", f"/v1/users/{user}/config", {"background": dict.fromkeys(NIGHTLY, "* * * * *")})
         await asyncio.sleep(max(0, 58 - time.time() % 60))
         history = self._workload.history(10 * self._samples)
         importing = asyncio.create_task(subject.import_history("neighbour", history))
         seconds = await open_loop(self._asking(user, self._samples))
         importing.cancel()
         await subject.send("DELETE", "/v1/users/neighbour")
-        await subject.send("PATCH", f"/v1/users/{user}/config", {"background": dict.fromkeys(_NIGHTLY)})
+        await subject.send("PATCH", f"/v1/users/{user}/config", {"background": dict.fromkeys(NIGHTLY)})
         await subject.catch_up()
         return Latency.of(seconds)
 
@@ -116,7 +127,9 @@ class Timings:
         for request in self._asking(user, _TRIES):
             with suppress(UnavailableError):
                 await request()
-                return time.perf_counter() - started
+                seconds = time.perf_counter() - started
+                await self._subject.knows(user)  # Which waits for the session.
+                return seconds
         raise UnavailableError("the user's session does not load")
 
     def _stored_bytes(self) -> int:

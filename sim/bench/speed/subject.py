@@ -1,6 +1,7 @@
 """The service under measurement: what is asked of it over HTTP, and what its processes cost."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
@@ -9,8 +10,13 @@ import aiohttp
 import msgspec
 import psutil
 
+from actors.deployment import Deployment
+from config.files import load_configuration
 from experience_memory.wire.interactions import Interaction
+from gateway.keys import DEFAULT_TENANT
 from memory.errors import UnavailableError
+from memory.values import UserKey
+from sim.bench.speed.copies import multiply
 from sim.service import LocalService
 
 _BATCH = 200
@@ -73,6 +79,18 @@ class Subject(Family):
 
     async def knows(self, user: str) -> bool:
         return bool(msgspec.json.decode(await self.send("GET", f"/v1/users/{user}/episodes?limit=1"))["episodes"])
+
+    async def multiply(self, source: str, target: str, times: int) -> None:
+        deployment = Deployment(load_configuration(self.service.config_file), self.service.folder.path)
+        await multiply(deployment, UserKey(DEFAULT_TENANT, source), UserKey(DEFAULT_TENANT, target), times)
+        await self.send("POST", "/v1/passivate")
+
+    def seconds_by_role(self) -> dict[str, float]:
+        """Of a processor, since they started."""
+        seconds: defaultdict[str, float] = defaultdict(float)
+        for actor in self.service.status().actors:
+            seconds[actor.role] += sum(psutil.Process(actor.pid).cpu_times()[:2])
+        return seconds
 
     async def catch_up(self) -> None:
         await asyncio.to_thread(self.service.catch_up, _LEARNING_SECONDS)

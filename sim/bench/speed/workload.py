@@ -18,6 +18,10 @@ _SYLLABLES = (
 _LAP = timedelta(days=10)
 
 
+def made_up_names() -> Iterator[str]:
+    return cycle(map("".join, product(*_SYLLABLES)))
+
+
 class Workload:
     """A history holds the first two conversations once, so that their questions can be scored, and the others again
     and again as chats with an assistant. Each lap has other people, so facts grow in step with turns."""
@@ -48,7 +52,7 @@ class Workload:
     def chat(self) -> Iterator[Interaction]:
         """Endless. In the first lap it is the user who speaks."""
         taken = {turn.speaker for each in self._scored for turn in each.turns.values()}
-        names = cycle(name for parts in product(*_SYLLABLES) if (name := "".join(parts)) not in taken)
+        names = (name for name in made_up_names() if name not in taken)
         for number, conversation in enumerate(cycle(self._filler)):
             lap, turns = number // len(self._filler), list(_renumbered(conversation, _SCORED + number))
             first, name = turns[0].speaker or "", next(names)

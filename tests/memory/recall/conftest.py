@@ -83,6 +83,21 @@ def memory(embedder):
 
 @pytest.fixture
 def household(memory):
+    return settled(memory)
+
+
+@pytest.fixture(scope="module")
+def long_household(embedder):
+    """The same, and then so much else that little of it is at hand by chance."""
+    memory = settled(Memory(embedder))
+    memory.say("The desk gave me some paperwork, with QX7741 at the top of it.", days_ago=9)
+    for number in range(400):
+        role, chore = ("user", "assistant")[number % 2], ("Sort", "Rename", "Print", "Merge", "Count")[number % 5]
+        memory.say(f"{chore} column {number}.", role=role, session_id=f"s{number // 10}", days_ago=5)
+    return memory
+
+
+def settled(memory):
     claim, wife = memory.claim, Mention(name="Ines", type="person", role="wife")
     memory.say("I live in Leeds.", claim("lives_in", "Leeds"), days_ago=90)
     memory.say("Leeds is a fine city to live in!", role="assistant", days_ago=90)

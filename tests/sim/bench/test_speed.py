@@ -1,10 +1,12 @@
 """The benchmark's parts work and count rightly. No test judges a time."""
 
 import asyncio
+import json
 from itertools import islice
 
 import pytest
 
+from experience_memory.wire.interactions import Interaction
 from sim.bench.recall import conversation_of
 from sim.bench.speed.figures import Figure, plot
 from sim.bench.speed.footprint import mixed_load
@@ -65,3 +67,20 @@ async def test_the_measures_run_against_the_service_and_can_be_drawn(service, wo
     assert answered.value == 81
     plot([*figures, Figure("Other", 1, "MB")], "ms", tmp_path / "plot.png")
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+
+
+async def test_a_history_that_is_copied_until_it_is_long_answers_before_it_has_loaded(service):
+    said = ["I am allergic to cashews.", *(f"Here is column {number}." for number in range(39))]
+    turns = [Interaction(text=text, role="assistant" if place else "user") for place, text in enumerate(said)]
+    async with connected(service) as subject:
+        await subject.import_history("original", turns)
+        await subject.catch_up()
+        await subject.multiply("original", "copied", 126)
+        answers = [await subject.query("copied", "What am I allergic to?")]
+        await subject.send("POST", "/v1/passivate")
+        answers.append(await subject.send("GET", "/v1/users/copied/profile"))
+        edges = json.loads(await subject.send("GET", "/v1/users/copied/snapshot"))["edges"]
+        await subject.send("DELETE", "/v1/users/copied")
+        erased = await subject.query("copied", "What am I allergic to?")
+    assert [b"Is allergic to cashews" in answer for answer in (*answers, erased)] == [True, True, False]
+    assert [edge["evidence_count"] for edge in edges] == [126]
