@@ -40,6 +40,7 @@ class VectorTable:
         self._signs = np.zeros((0, 0), np.uint64)
         """A line for each 64 dimensions."""
         self._size = 0
+        self._backdrop: Backdrop | None = None
 
     @property
     def is_filled(self) -> bool:
@@ -47,7 +48,7 @@ class VectorTable:
         return bool(self._signs.size)
 
     def resize(self, size: int) -> None:
-        self._size = size
+        self._size, self._backdrop = size, None
         self._vectors = with_room(self._vectors, size)
         if spare := len(self._vectors) - self._signs.shape[1]:
             self._signs = np.pad(self._signs, ((0, 0), (0, spare)))
@@ -71,6 +72,7 @@ class VectorTable:
     def clear(self, row: int) -> None:
         self._vectors[row] = 0
         self._signs[:, row] = 0
+        self._backdrop = None
 
     def get(self, rows: Rows) -> Vectors:
         return self._vectors[rows]
@@ -81,6 +83,10 @@ class VectorTable:
         return [zeros if vector is None or not self._signs.size else chosen @ vector for vector in vectors]
 
     def backdrop(self) -> Backdrop:
+        self._backdrop = self._backdrop or self._sampled()
+        return self._backdrop
+
+    def _sampled(self) -> Backdrop:
         sample = self._vectors[1 : self._size : self._size // _SAMPLE + 1]
         common = np.ones(len(sample), np.float32) @ sample
         common /= max(math.sqrt(common @ common), 1e-6)
@@ -103,6 +109,7 @@ class VectorTable:
 
     def _widen(self, dimensions: int) -> None:
         """The first vectors say how wide the table is."""
+        self._backdrop = None
         if not self._signs.size:
             self._vectors = np.zeros((len(self._vectors), dimensions), np.float32)
             self._signs = np.zeros((-(-dimensions // 64), len(self._vectors)), np.uint64)
