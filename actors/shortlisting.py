@@ -28,7 +28,9 @@ class Shortlister:
     async def for_profile(self, user: UserKey, head: Head) -> Shortlist | None:
         """None while something is being forgotten."""
         latest = await self._graph.episodes_after(user, head.last_seq - LATEST)
-        return await self._with_facts(user, Contents(head, [], [], [], latest))
+        if (shortlist := await self._with_facts(user, Contents(head, [], [], [], latest))) is not None:
+            shortlist.take_rows(NO_ROWS)
+        return shortlist
 
     async def for_query(
         self,

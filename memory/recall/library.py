@@ -1,6 +1,7 @@
 """One user's memory in RAM, kept level with the store by applying each commit."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import repeat
 
 import numpy as np
@@ -21,6 +22,8 @@ from memory.recall.timeline import Timeline
 _MOST_EARLY_ENTRIES = 4096
 _SPARE_ROWS = 1000
 
+_Links = defaultdict[str, dict[str, None]]
+
 
 class Library:
     def __init__(self, contents: Contents, rows: IndexRows) -> None:
@@ -31,14 +34,13 @@ class Library:
         """In order of `seq`."""
         self.directory = Directory()
         self._echoes = Echoes()
-        self._edges_by_entity: dict[str, dict[str, None]] = {}
-        self._edges_by_episode: dict[str, dict[str, None]] = {}
+        self._edges_by_entity: _Links = defaultdict(dict)
+        self._edges_by_episode: _Links = defaultdict(dict)
         self._early: FIFOCache[str, tuple[bytes, Vectors]] = FIFOCache(_MOST_EARLY_ENTRIES)
         """Index entries whose item, or its new text, has not arrived."""
         for entity in contents.entities:
             self._put_entity(entity)
-        for edge in contents.edges:
-            self._put_edge(edge)
+        self._add_edges(contents.edges)
         self._index_turns(rows)
         self._index_facts(rows)
         unclaimed = set(rows.ids).difference(self.episodes, self.edges)
@@ -63,7 +65,9 @@ class Library:
         for entity in commit.entities:
             self._put_entity(entity)
         for edge in commit.edges:
-            self._put_edge(edge)
+            if former := self.edges.get(edge.id):
+                self._unlink(former)
+            self._add_edges([edge])
         episodes = {episode.id: episode for episode in commit.episodes}
         self.timeline.extend([episode for episode in episodes.values() if episode.id not in self.episodes])
         self.episodes.update(episodes)
@@ -141,13 +145,18 @@ class Library:
         if entity := self.entities.pop(entity_id, None):
             self.directory.remove(entity)
 
-    def _put_edge(self, edge: Edge) -> None:
-        if former := self.edges.get(edge.id):
-            self._unlink(former)
-        self.edges[edge.id] = edge
-        self._echoes.add(edge)
-        for links, key in self._links(edge):
-            links.setdefault(key, {})[edge.id] = None
+    def _add_edges(self, edges: Iterable[Edge]) -> None:
+        """With no call for each active one: a first query waits for this."""
+        by_entity, by_episode = self._edges_by_entity, self._edges_by_episode
+        for edge in edges:
+            self.edges[edge.id] = edge
+            by_entity[edge.subject_id][edge.id] = None
+            if edge.object_id:
+                by_entity[edge.object_id][edge.id] = None
+            for episode_id in edge.episode_ids:
+                by_episode[episode_id][edge.id] = None
+            if edge.status != "active":
+                self._echoes.add(edge)
 
     def _remove_edge(self, edge_id: str) -> None:
         if edge := self.edges.pop(edge_id, None):
@@ -160,7 +169,7 @@ class Library:
             if not links[key]:
                 del links[key]
 
-    def _links(self, edge: Edge) -> list[tuple[dict[str, dict[str, None]], str]]:
+    def _links(self, edge: Edge) -> list[tuple[_Links, str]]:
         ends = [(self._edges_by_entity, end) for end in {edge.subject_id, edge.object_id} if end]
         return ends + [(self._edges_by_episode, episode_id) for episode_id in set(edge.episode_ids)]
 

@@ -64,7 +64,8 @@ class Shortlist(Library):
             for earlier, later in pairwise(_by_session(contents.episodes))
             if earlier.session_id == later.session_id
         }
-        super().__init__(contents, NO_ROWS)
+        super().__init__(contents._replace(episodes=[]), NO_ROWS)
+        self.episodes = {turn.id: turn for turn in contents.episodes}
 
     def take_turns(self, turns: Iterable[Episode], seeds: Sequence[Episode], around: Sequence[Neighbours]) -> None:
         every = {turn.id: turn for turn in turns} | self.episodes
@@ -88,6 +89,7 @@ class Shortlist(Library):
         return [*self.episodes, *self._searched]
 
     def take_rows(self, rows: IndexRows) -> None:
+        """The last step: only then can it be searched."""
         self._index_turns(rows)
         self._index_facts(rows)
         self.timeline.cut_before([row for key, row in self.turns.rows.items() if key not in self._follows])

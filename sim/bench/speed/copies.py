@@ -41,6 +41,12 @@ async def multiply(deployment: Deployment, source: UserKey, target: UserKey, tim
             stack.push_async_callback(store.close)
         original, rows = await graph.load(source, evidence=True, episodes=True), await vectors.load(source)
         episodes, evidence = _copies(original, times)
+        places = {key: place for place, key in enumerate(rows.ids)}
+        originals = [places[episode.id] for episode in original.episodes] * times
+        for turns, theirs in zip(_parts(episodes), _parts(originals), strict=True):
+            await vectors.put(
+                target, IndexRows([each.id for each in turns], [*map(terms_of, turns)], rows.vectors[list(theirs)])
+            )
         ledger = Ledger(evidence, [], [], deployment.settings)
         fence, head = await graph.fence(_NO_WRITERS_PARTITION), Head(last_seq=episodes[-1].seq)
         parts = {"episodes": episodes, "evidence": evidence}
@@ -50,12 +56,6 @@ async def multiply(deployment: Deployment, source: UserKey, target: UserKey, tim
             for part in _parts(values):
                 head = replace(head, version=head.version + 1)
                 await graph.commit(fence, [replace(Commit(user=target, head=head), **{field: tuple(part)})])
-        places = {key: place for place, key in enumerate(rows.ids)}
-        originals = [places[episode.id] for episode in original.episodes] * times
-        for turns, theirs in zip(_parts(episodes), _parts(originals), strict=True):
-            await vectors.put(
-                target, IndexRows([each.id for each in turns], [*map(terms_of, turns)], rows.vectors[list(theirs)])
-            )
 
 
 def _copies(original: Contents, times: int) -> tuple[list[Episode], list[Evidence]]:
