@@ -5,6 +5,8 @@ from calendar import monthrange
 from datetime import date
 from typing import NamedTuple
 
+from dateutil.relativedelta import relativedelta
+
 from memory.time.words import MONTHS, full_year, numeric_date, respelled
 
 _LEAP_YEAR = 2000
@@ -70,8 +72,7 @@ def agrees(a: Birthday, b: Birthday) -> bool:
 
 def _in_year(year: int, month: int, day: int | None) -> date:
     """February 29 falls on the 28th in other years."""
-    last = monthrange(year, month)[1]
-    return date(year, month, min(day or last, last))
+    return date(year, month, 1) + relativedelta(day=day or 31)
 
 
 def next_birthday(birthday: Birthday, today: date) -> date | None:

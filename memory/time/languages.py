@@ -147,6 +147,8 @@ _CHARACTERS = (
 _BY_CHARACTER = tuple(
     (re.compile(pattern), f" {english} ".replace(" 6个月 ", "6个月")) for pattern, english in _CHARACTERS
 )
+_LONG_NUMBER = re.compile(r"\d{5,}")
+"""No part of a date. Each pattern would search it again from every digit."""
 _UNSPACED = re.compile("[\u3040-\u9fff]")
 
 
@@ -154,7 +156,7 @@ def in_english(text: str) -> str:
     """Only its time words are translated, so the rest is of no use to anyone."""
     text = unicodedata.normalize("NFKC", text).replace("’", "'")
     if _UNSPACED.search(text):
-        text = with_figures(text)
+        text = _LONG_NUMBER.sub(" ", with_figures(text))
         for pattern, english in _BY_CHARACTER:
             text = pattern.sub(english, text)
         return " ".join(_UNSPACED.sub(" ", text).split())

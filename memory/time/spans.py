@@ -1,9 +1,10 @@
 """Calendar arithmetic on the speaker's own clock."""
 
-from calendar import monthrange
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from typing import Literal, NamedTuple
+
+from dateutil.relativedelta import relativedelta
 
 from memory.facts.graph import Period
 
@@ -57,9 +58,7 @@ def shifted(moment: datetime, count: float, unit: str) -> datetime:
     if unit in _DAYS:
         return moment + timedelta(days=int(count * _DAYS[unit]))
     months = count * _MONTHS[unit]
-    year, month = divmod(moment.year * 12 + moment.month - 1 + int(months), 12)
-    day = min(moment.day, monthrange(year, month + 1)[1])
-    return moment.replace(year=year, month=month + 1, day=day) + timedelta(days=int((months - int(months)) * 30))
+    return moment + relativedelta(months=int(months), days=int((months - int(months)) * 30))
 
 
 def point(moment: datetime, count: float, unit: str) -> Span:
@@ -81,8 +80,7 @@ def whole(moment: datetime, unit: str, offset: int = 0) -> Span:
     if unit == "week":
         start -= start.weekday() * DAY
     else:
-        year, month = divmod((start.year * 12 + start.month - 1) // _MONTHS[unit] * _MONTHS[unit], 12)
-        start = start.replace(year=year, month=month + 1, day=1)
+        start += relativedelta(day=1, months=-((start.year * 12 + start.month - 1) % _MONTHS[unit]))
     return Span(shifted(start, offset, unit), shifted(start, offset + 1, unit))
 
 

@@ -32,3 +32,9 @@ def test_a_time_means_the_same_in_every_language(english, others):
     meant = resolve(english, THURSDAY, None, "past")
     assert meant is not None
     assert [phrase for phrase in others.split("|") if resolve(phrase, THURSDAY, None, "past") != meant] == []
+
+
+@pytest.mark.parametrize("number", ["12019", "一" * 20_000], ids=["figures", "numerals"])
+def test_a_long_number_is_no_part_of_a_date(number):
+    assert resolve(f"{number}年", THURSDAY, None, "past") is None
+    assert resolve(f"{number}。昨天", THURSDAY, None, "past") == resolve("yesterday", THURSDAY, None, "past")
