@@ -6,9 +6,10 @@ from random import Random
 
 import numpy as np
 
-from adapters.reader.outputs import BEGINS, CHOICES, CONTINUES, FLAGS, MARKS, OF_WORDS, POINTERS, SPANS
+from adapters.reader.outputs import BEGINS, CHOICES, CONTINUES, FLAGS, LABELS, MARKS, OF_WORDS, POINTERS, SPANS
 from adapters.reader.windows import UNSEEN, Segment, Tokenizer, laid_out
 from memory.extraction.spans import sentences
+from memory.facts.relations import relation_named
 from sim.labels import Conversation, Fact, Person, Turn, Words
 
 ROW = 160
@@ -79,7 +80,7 @@ class Example:
         self._point("subject", tokens, fact.subject and self._mentions(fact.subject))
         self._point("when", tokens, fact.when and self._at(fact.when))
         self._tag("time", self._scored(fact.when))
-        if fact.relation in ("do", "did"):
+        if LABELS[fact.relation].verb:
             self._point("verb", tokens, fact.verb and self._at(fact.verb))
             self._tag("verb", self._scored(fact.verb))
         if reference == "earlier":
@@ -87,7 +88,7 @@ class Example:
             self._point("last", tokens, self._at(fact.object)[-1:])
         if fact.subject and not self._is_role_word(fact.subject):
             self._tag("name", self._scored(fact.subject))
-        if fact.relation in ("allergic_to", "has_condition") or "health" in fact.flags:
+        if relation_named(fact.relation).health or "health" in fact.flags:
             start = self._tokens[tokens[0]][1]
             sentence = next((span for span in sentences(turn.text) if start < span.end), None)
             if sentence and not any(mark.kind == "health" for mark in turn.marks):

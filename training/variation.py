@@ -8,12 +8,13 @@ from typing import TypeVar
 
 from msgspec.structs import asdict, replace
 
+from adapters.reader.outputs import LABELS
 from sim.labels import Conversation, Label, Words
 
 L = TypeVar("L", bound=Label)
 Edit = tuple[int, int, str]
 
-_SWAPPED = {"name": "name", "lives_in": "place", "is_from": "place", "works_at": "employer"}
+_SWAPPED: dict[str, str] = {name: label.names for name, label in LABELS.items() if label.names}
 _SCRIPTS = {"ru": "ru", "zh": "zh", "ja": "ja"}
 _DROPPED = re.compile(r"(?<=[^\W\d])[.,!]+(?=\s|$)|(?<=\w)['’](?=(?:m|t|ve|re)\b)")
 _SWAPS, _LOWERS, _DROPS = 0.35, 0.25, 0.2

@@ -81,7 +81,7 @@ class Pollers:
         if request.latitude is not None and request.longitude is not None:
             asking = [at_point(request.latitude, request.longitude)]
         else:
-            homes = [concern.edge.object for concern in scene.concerns if concern.kind == "lives_in"]
+            homes = [concern.edge.object for concern in scene.concerns if concern.relation.home]
             asking = [in_town(home, scene.settings.profile.timezone) for home in homes[:_MOST_PLACES]]
         horizon = now + timedelta(days=FORECAST_DAYS)
         plans = (each.edge for each in scene.concerns if each.edge.occurred and each.edge.occurred.start < horizon)

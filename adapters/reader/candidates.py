@@ -16,15 +16,16 @@ from adapters.reader.checks import (
 )
 from adapters.reader.decoding import Marked, Window, Words
 from adapters.reader.naming import plan_named
+from adapters.reader.outputs import LABELS
 from adapters.reader.people import People, Someone
 from experience_memory.wire.fields import EntityType, Hedge, Stance
 from memory.extraction.relation_names import third_person
 from memory.extraction.spans import Span
 from memory.extraction.wording import first_number
 from memory.facts.claims import USER, WHATEVER, Claim, Mention
-from memory.facts.kindred import ENDED_BY_EVENT, WISHING
+from memory.facts.kindred import ENDED_BY_EVENT
 from memory.facts.names import name_key
-from memory.facts.relations import DECEASED, relation_named
+from memory.facts.relations import DECEASED, relation_named, tie_for
 from memory.facts.roles import ROLES, role_named, role_words
 from memory.recall.words import STOP_WORDS
 from memory.time.languages import in_english
@@ -39,23 +40,15 @@ _STANCES: dict[str, Stance] = {
     "wrong": "retracted",
 }
 _HEDGES: dict[str, Hedge] = {"none": "none", "think": "mild", "maybe": "moderate"}
-_RENAMED = {"diet": "is", "status": "is", "do": "does", "rule": "has_rule"}
 _NEAR = (
-    {"likes", "prefers", "interested_in"},
-    {"wants", "planning"},
-    {"owns", "has"},
-    {"is", "diet", "status", "works_as"},
-    {"rule", "decided"},
+    *(
+        {name for name, label in LABELS.items() if label.near == near}
+        for near in {label.near for label in LABELS.values()} - {""}
+    ),
     {"holds", "started", "soon"},
     {"ended", "past"},
 )
 """Doubt between these is no doubt of the fact."""
-_KINDS = {
-    **dict.fromkeys(("do", "did", "has", "is"), "open"),
-    **dict.fromkeys(("likes", "dislikes", "prefers", "interested_in"), "taste"),
-    **dict.fromkeys(("wants", "planning"), "wish"),
-}
-_ONE_AT_A_TIME = ("works_at", "works_as", "lives_in", "studies", "studies_at", "diet", "status")
 
 
 class Grounds(NamedTuple):
@@ -119,10 +112,8 @@ class Candidates:
             whom = replace(whom, role="partner")  # "We broke up" does not say from what.
         owner, quote = whom.owner or USER, self._quote(words)
         stance = _STANCES.get(standing, "ended" if whom.type == "pet" else "holds")
-        if whom.type == "pet":
-            claims = [Claim(subject=owner, relation="owns", object=whom, quote=quote, stance=stance)]
-        else:
-            claims = [Claim(subject=whom, relation=f"{whom.role}_of", object=owner, quote=quote, stance=stance)]
+        subject, target = (owner, whom) if whom.type == "pet" else (whom, owner)
+        claims = [Claim(subject=subject, relation=tie_for(whom.role), object=target, quote=quote, stance=stance)]
         if standing == "died":
             claims.append(Claim(subject=whom, relation="is", object=DECEASED, quote=quote))
         elif whom.type == "pet" and someone.name not in (None, words) and stance == "holds":
@@ -137,21 +128,22 @@ class Candidates:
         quote, flags, lead = self._quote(words), window.flags(words), window.around(words)[0]
         if is_averted(stance, lead):
             return None
-        if label == "lives_in" and name_key(words.text) in tools() and "liv" not in lead:
-            label = "uses"  # "We moved to Vercel."
+        if LABELS[label].of_a_tool and name_key(words.text) in tools() and "liv" not in lead:
+            label = LABELS[label].of_a_tool
         label, stance = negated_once(label, stance, lead)
         subject, subject_share = self._people.subject(words, quote, english=self._english)
         named, reference_share = self._named(words, label, stance)
         if subject is None or named is None or (self._english and named in STOP_WORDS):
             return None
         relation = self._relation(label, words)
-        if relation == "age":
+        row, meaning = relation_named(relation), LABELS[label]
+        if row.form == "years":
             named = first_number(named) or first_number(in_english(named)) or named
-        elif relation == "has_children" and named.lower() == "kids":
+        elif row.form == "children" and named.lower() == "kids":
             named = "children"
-        elif relation in WISHING and self._english:
-            named = plan_named(named, lead if named == words.text else "", is_planned=relation == "planning")
-        object_type: EntityType = "region" if "region" in flags else relation_named(relation).object_type
+        elif row.group == "wishing" and self._english:
+            named = plan_named(named, lead if named == words.text else "", is_planned=row.plan)
+        object_type: EntityType = "region" if "region" in flags else row.object_type
         claim = Claim(
             subject=subject,
             relation=relation,
@@ -162,17 +154,17 @@ class Candidates:
             mechanism="inferential" if "implied" in flags else "explicit",
             hedge=_HEDGES[window.best("hedge", words)[0]],
             sentiment="strong" if "strong" in flags else "mild",
-            temporal_type="episode" if label == "did" else None,
+            temporal_type="episode" if meaning.verb == "event" else None,
             when=self._words_of("when", words, "time"),
-            broader=label if label in ("diet", "status") else "",
+            broader=label if meaning.is_broader else "",
             about_work="work" in flags,
             sensitive="health" in flags,
         )
-        if relation == "name" and subject.role:
+        if row.form == "personal name" and subject.role:
             called = replace(subject, name=named.title() if named.islower() else named)
             claim = replace(claim, subject=called)
         grounds = Grounds(marked.presence, marked.bounds, relation_share, stance_share, subject_share, reference_share)
-        kind = "change" if stance in ("ended", "wrong") else _KINDS.get(label, "named")
+        kind = "change" if stance in ("ended", "wrong") else meaning.kind
         return Candidate(claim, grounds, kind, self._size)
 
     def _named(self, words: Words, label: str, stance: str) -> tuple[str | None, float]:
@@ -180,7 +172,7 @@ class Candidates:
         if reference == "here":
             return words.text, share
         antecedent = self._window.antecedent(words)
-        ends_one = label in _ONE_AT_A_TIME and stance in ("ended", "wrong")
+        ends_one = LABELS[label].one_at_a_time and stance in ("ended", "wrong")
         if ends_one and (reference == "any" or antecedent.words is None or antecedent.share < 0.5):
             return WHATEVER.name, 1 - self._window.scores.choice("reference", words.tokens)["here"]
         meant = antecedent.words if reference == "earlier" else None
@@ -192,10 +184,11 @@ class Candidates:
         return not self._people.is_speakers(words) and ends_asking(self._window.around(words)[1])
 
     def _relation(self, label: str, words: Words) -> str:
-        verb = name_key(self._words_of("verb", words, "verb")).replace(" ", "_") if label in ("do", "did") else ""
-        if not verb or (label == "do" and verb in ENDED_BY_EVENT):
-            return _RENAMED.get(label, label)
-        return third_person(verb) if label == "do" and self._english else verb
+        meaning = LABELS[label]
+        verb = name_key(self._words_of("verb", words, "verb")).replace(" ", "_") if meaning.verb else ""
+        if not verb or (meaning.verb == "habit" and verb in ENDED_BY_EVENT):
+            return meaning.relation or label
+        return third_person(verb) if meaning.verb == "habit" and self._english else verb
 
     def _words_of(self, pointer: str, words: Words, kind: str) -> str:
         found = self._window.pointed(pointer, words, kind).words

@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from adapters.reader.published import TRAINED
+from memory.facts.relations import relation_named
 
 TOOLS = TRAINED / "tools.txt"
 
@@ -31,9 +32,10 @@ def tools() -> frozenset[str]:
 
 def negated_once(label: str, stance: str, lead: str) -> tuple[str, str]:
     """ "Not a fan" is a dislike or a denied liking. A denied dislike is that one negation counted twice."""
-    if label == "dislikes" and stance == "ended" and _LIKING.search(lead):
-        return "likes", stance
-    return label, "holds" if (label, stance) == ("dislikes", "not") and not _DISLIKING.search(lead) else stance
+    relation = relation_named(label)
+    if relation.aversion and stance == "ended" and _LIKING.search(lead):
+        return relation.opposites[0], stance
+    return label, "holds" if relation.aversion and stance == "not" and not _DISLIKING.search(lead) else stance
 
 
 def is_anothers_death(lead: str) -> bool:
@@ -47,7 +49,7 @@ def is_averted(stance: str, lead: str) -> bool:
 
 def is_a_change_of_job(label: str, stance: str, sentence: str) -> bool:
     """A new job takes the old one's place, unless it is had besides."""
-    return label in ("works_at", "works_as") and stance == "started" and not _BESIDES.search(sentence)
+    return relation_named(label).job and stance == "started" and not _BESIDES.search(sentence)
 
 
 def is_a_bare_answer(sentence: str) -> bool:

@@ -1,15 +1,66 @@
 """What the network says of each token. The order is that of the trained weights: changing it means training again."""
 
 from itertools import accumulate
+from typing import Literal, NamedTuple
 
 from memory.ports.extractor import ASKS, SENSITIVE, UNOWNED
 
-RELATIONS = (
-    *("name", "age", "birthday", "lives_in", "is_from", "works_at", "works_as", "studies", "studies_at"),
-    *("likes", "dislikes", "prefers", "interested_in", "wants", "planning", "owns", "has", "uses", "invested_in"),
-    *("tracks", "speaks", "allergic_to", "has_condition", "has_children", "diet", "status", "is", "do", "did"),
-    *("rule", "decided"),
-)
+
+class Label(NamedTuple):
+    """What the network's word for a relation means to the reader."""
+
+    relation: str = ""
+    """The name that it is stored under, where that is another."""
+    kind: Literal["named", "open", "taste", "wish"] = "named"
+    """Claims of one kind are calibrated together."""
+    near: str = ""
+    """Doubt between labels that share this is no doubt of the fact."""
+    one_at_a_time: bool = False
+    """So it can end without its object being named."""
+    is_broader: bool = False
+    """It names the kind of its object."""
+    verb: Literal["", "habit", "event"] = ""
+    """It is stored under the speaker's own verb."""
+    of_a_tool: str = ""
+    """The label that is meant when the object is a known tool: "We moved to Vercel"."""
+    names: Literal["", "name", "place", "employer"] = ""
+    """Training swaps objects that are names of one sort."""
+
+
+LABELS = {
+    "name": Label(names="name"),
+    "age": Label(),
+    "birthday": Label(),
+    "lives_in": Label(one_at_a_time=True, of_a_tool="uses", names="place"),
+    "is_from": Label(names="place"),
+    "works_at": Label(one_at_a_time=True, names="employer"),
+    "works_as": Label(near="being", one_at_a_time=True),
+    "studies": Label(one_at_a_time=True),
+    "studies_at": Label(one_at_a_time=True),
+    "likes": Label(kind="taste", near="liking"),
+    "dislikes": Label(kind="taste"),
+    "prefers": Label(kind="taste", near="liking"),
+    "interested_in": Label(kind="taste", near="liking"),
+    "wants": Label(kind="wish", near="wishing"),
+    "planning": Label(kind="wish", near="wishing"),
+    "owns": Label(near="having"),
+    "has": Label(kind="open", near="having"),
+    "uses": Label(),
+    "invested_in": Label(),
+    "tracks": Label(),
+    "speaks": Label(),
+    "allergic_to": Label(),
+    "has_condition": Label(),
+    "has_children": Label(),
+    "diet": Label("is", near="being", one_at_a_time=True, is_broader=True),
+    "status": Label("is", near="being", one_at_a_time=True, is_broader=True),
+    "is": Label(kind="open", near="being"),
+    "do": Label("does", kind="open", verb="habit"),
+    "did": Label(kind="open", verb="event"),
+    "rule": Label("has_rule", near="ruling"),
+    "decided": Label(near="ruling"),
+}
+RELATIONS = tuple(LABELS)
 ROLES = (
     *("wife", "husband", "spouse", "partner", "girlfriend", "boyfriend", "fiancee", "fiance", "ex_partner"),
     *("mother", "father", "stepmother", "stepfather", "daughter", "son", "child", "sister", "brother", "sibling"),

@@ -8,15 +8,13 @@ from experience_memory.wire.fields import EntityType
 from memory.background.origins import origin_of
 from memory.facts.graph import USER_ID, Edge
 from memory.facts.names import thing_key
+from memory.facts.relations import relation_named, relations_where
 
-TASTES = ("likes", "prefers", "interested_in", "studies", "learns")
+TASTES = relations_where(lambda relation: relation.draws_to_origin)
 
-_SHARED_THROUGH = {
-    "lives_in": ("wife_of", "husband_of", "spouse_of", "roommate_of", "neighbor_of"),
-    "works_at": ("colleague_of", "boss_of"),
-}
+_SHARED = relations_where(lambda relation: relation.shared_with)
 _COMES_FROM = frozenset(
-    {"from", "is_from", "comes_from", "originates_from", "originates_in", "made_in", "produced_in", "grown_in"}
+    {"from", "comes_from", "originates_from", "originates_in", "made_in", "produced_in", "grown_in"}
 )
 
 
@@ -30,7 +28,7 @@ class Guess(NamedTuple):
 
 def guesses(facts: Sequence[Edge], depth: int) -> list[Guess]:
     """From facts that are current and firm, the shortest chains first."""
-    found = [*(guess for name in _SHARED_THROUGH for guess in _shared(facts, name, depth)), *_drawn_to(facts)]
+    found = [*(guess for name in _SHARED for guess in _shared(facts, name, depth)), *_drawn_to(facts)]
     return sorted((guess for guess in found if len(guess.premises) <= depth), key=lambda guess: len(guess.premises))
 
 
@@ -39,12 +37,13 @@ def _shared(facts: Sequence[Edge], relation: str, depth: int) -> Iterator[Guess]
 
     It never leads to the user: whoever says where their wife lives probably lives elsewhere.
     """
+    row = relation_named(relation)
     stated: defaultdict[str, list[Edge]] = defaultdict(list)
     ties: defaultdict[str, list[tuple[str, Edge]]] = defaultdict(list)
     for edge in facts:
         if edge.relation == relation:
             stated[edge.subject_id].append(edge)
-        elif edge.relation in _SHARED_THROUGH[relation] and edge.object_id:
+        elif relation_named(edge.relation).role in row.shared_with and edge.object_id:
             ties[edge.subject_id].append((edge.object_id, edge))
             ties[edge.object_id].append((edge.subject_id, edge))
     reached: defaultdict[str, list[tuple[Edge, ...]]] = defaultdict(list)
@@ -61,7 +60,7 @@ def _shared(facts: Sequence[Edge], relation: str, depth: int) -> Iterator[Guess]
     for person, found in reached.items():
         if len({thing_key(chain[0].object) for chain in found}) == 1:
             chain = min(found, key=len)
-            yield Guess(person, relation, chain[0].object, "place" if relation == "lives_in" else "organization", chain)
+            yield Guess(person, relation, chain[0].object, row.object_type, chain)
 
 
 def _drawn_to(facts: Sequence[Edge]) -> Iterator[Guess]:
@@ -71,9 +70,13 @@ def _drawn_to(facts: Sequence[Edge]) -> Iterator[Guess]:
     people = {end for edge in facts if edge.relation.endswith("_of") for end in (edge.subject_id, edge.object_id)}
     for taste in (edge for edge in facts if edge.relation in TASTES and edge.object_id not in people):
         if origin := origins.get(taste.object_id or ""):
-            yield Guess(taste.subject_id, "interested_in", origin.object, "place", (taste, origin))
+            yield _interest(taste.subject_id, origin.object, "place", (taste, origin))
         elif country := origin_of(taste.object):
             by_country[taste.subject_id, country][thing_key(taste.object)] = taste
     for (person, country), tastes in by_country.items():
         if len(tastes) > 1:
-            yield Guess(person, "interested_in", country, "region", tuple(tastes.values())[:2])
+            yield _interest(person, country, "region", tuple(tastes.values())[:2])
+
+
+def _interest(person: str, place: str, kind: EntityType, premises: tuple[Edge, ...]) -> Guess:
+    return Guess(person, relation="interested_in", object=place, object_type=kind, premises=premises)

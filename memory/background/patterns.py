@@ -17,6 +17,7 @@ from memory.facts.claims import USER, Claim, Mention
 from memory.facts.confidence import first_confidence
 from memory.facts.graph import USER_ID, Entity, Evidence
 from memory.facts.names import thing_key
+from memory.facts.relations import relation_named
 from memory.facts.weighing import worth_reading
 from memory.ports.graph import Contents
 from memory.ports.vectors import Vectors
@@ -58,8 +59,10 @@ def observe(
 ) -> Observations:
     """The contents include evidence and episodes."""
     requests = list(_requests(contents.episodes, now, settings))
-    found = [Pattern("prefers", *favourite) for favourite in favourites(requests)]
-    found += [Pattern("often_asks_about", *theme) for theme in themes(requests, vectors)]
+    found = [Pattern(relation="prefers", object=name, requests=seen) for name, seen in favourites(requests)]
+    found += [
+        Pattern(relation="often_asks_about", object=name, requests=seen) for name, seen in themes(requests, vectors)
+    ]
     standing: defaultdict[str, list[Evidence]] = defaultdict(list)
     for item in contents.evidence:
         if item.id.startswith(_MARK):
@@ -124,7 +127,7 @@ def _evidence(pattern: Pattern, now: datetime, settings: Settings) -> Iterator[E
                 claim=claim,
                 source="local",
                 confidence=confidence,
-                temporal_type="trait" if pattern.relation == "prefers" else "episode",
+                temporal_type="trait" if relation_named(pattern.relation).preference else "episode",
                 said_at=episode.timestamp,
                 recorded_at=now,
                 order=(episode.turn_number or 0, episode.seq, 0),

@@ -9,10 +9,11 @@ from pydantic import BaseModel
 from memory.background.chains import Guess
 from memory.facts.graph import Edge
 from memory.facts.names import name_key
-from memory.facts.relations import relation_named
+from memory.facts.relations import relation_named, relations_where
 
 MOST_FACTS = 150
 
+_INFERABLE = relations_where(lambda relation: relation.inferable)
 _MOST_GUESSES = 5
 _LONGEST_OBJECT = 60
 
@@ -33,7 +34,7 @@ bought, merged or changed its name. Leave out rumours, plans, namesakes, and new
 class Inference(BaseModel):
     premises: list[int]
     subject: str
-    relation: Literal["interested_in", "likes", "prefers", "uses", "speaks", "lives_in", "works_at", "works_as"]
+    relation: Literal[_INFERABLE]  # type: ignore[valid-type]
     object: str
 
 

@@ -15,6 +15,7 @@ from memory.background.grounds import current, is_delicate, settings_about
 from memory.background.origins import origin_of
 from memory.facts.graph import USER_ID, Edge, Entity
 from memory.facts.names import name_key
+from memory.facts.relations import PLANS, relations_where
 from memory.outside.concerns import bare_name, destination, told
 from memory.outside.events import quoted
 from memory.proactive.suggestions import Suggestion
@@ -25,7 +26,7 @@ CHECK_EVERY = timedelta(days=30)
 _FOLLOW_UP = timedelta(days=10)
 _SOON = timedelta(days=31)
 _SITES = 2
-_PUBLIC = ("works_at", "invested_in", "tracks", "uses", "studies_at")
+_PUBLIC = relations_where(lambda relation: relation.public)
 _CHANGED = (
     r"(?:(?:has been|was|is|gets) )?(?:acquired by|bought by|taken over by|renamed|dissolved|liquidated)"
     r"|(?:has )?(?:rebrand(?:s|ed)|merge[sd] with|change[sd] its name|file[sd] for (?:bankruptcy|chapter)"
@@ -46,14 +47,14 @@ class Finding(NamedTuple):
 
 def batch_after(edges: Sequence[Edge], cursor: str, settings: Settings) -> tuple[list[Edge], bool]:
     """The next facts to revise, and whether others remain."""
-    own = (edge for edge in edges if edge.status == "active" and edge.relation in (*_PUBLIC, "planning"))
+    own = (edge for edge in edges if edge.status == "active" and edge.relation in (*_PUBLIC, *PLANS))
     rest = sorted((edge for edge in own if edge.id > cursor and not edge.negated), key=lambda edge: edge.id)
     size = settings.background.revision_batch_size
     return rest[:size], len(rest) > size
 
 
 def ends_soon(edges: Sequence[Edge], now: datetime) -> bool:
-    ends = (edge.occurred.end for edge in edges if edge.relation == "planning" and edge.occurred)
+    ends = (edge.occurred.end for edge in edges if edge.relation in PLANS and edge.occurred)
     return any(now < end < now + _SOON for end in ends)
 
 
@@ -63,7 +64,7 @@ def about_plans(
     holding = current(edges, now, settings)
     tastes = [edge for edge, _ in holding.values() if edge.relation in TASTES and edge.mechanism == "explicit"]
     for plan in batch:
-        is_own = (plan.subject_id, plan.relation, plan.mechanism) == (USER_ID, "planning", "explicit")
+        is_own = plan.relation in PLANS and (plan.subject_id, plan.mechanism) == (USER_ID, "explicit")
         if not is_own or plan.hedge in ("moderate", "strong") or is_delicate(plan.object):
             continue
         # One that reading again has found may have been brought up before, in other words.

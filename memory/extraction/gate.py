@@ -34,7 +34,6 @@ _NO_ANSWER = re.compile(r"\b(?:you|me|ok|okay|thanks|thank|hmm|why|what|dunno|sk
 _MY = re.compile(r"\b(?:my|our) (?:[\w'-]+ ){0,3}$")
 _ERASES = re.compile(r"\b(?:forget|delete|remove|erase) (?:the fact )?that\b")
 _WILL = re.compile(r"(?:\bwill|'ll|\bgoing to|\bgonna) (?:\w+ly )?(?:live|be|work|own|have|move)\b")
-_PRESENT_STATES = frozenset(("lives_in", "works_at", "works_as", "owns"))
 _LONGEST_BARE_ANSWER = 5
 _LONGEST_FRAGMENT = 8
 _MOST_OCCURRENCES = 20
@@ -50,14 +49,14 @@ def admit(claims: Iterable[Claim], turn: Turn, roles: Sequence[Mark] = ()) -> li
 
 def _is_only_foreseen(claim: Claim, lead: str) -> bool:
     """Where someone will live, with no date, is not where they live."""
-    present = claim.relation in _PRESENT_STATES and claim.stance in ("holds", "started") and not claim.when
+    present = relation_named(claim.relation).only_once_begun and claim.stance in ("holds", "started") and not claim.when
     return present and _WILL.search(lead) is not None and not is_presupposed(claim, lead)
 
 
 def _is_said_in_passing(claim: Claim, clause: Clause, leads: list[str]) -> bool:
     """Whoever asks about "my asthma" or "my wife" has said that they have one; nothing is being guessed."""
     relation = relation_named(claim.relation)
-    kin = relation.role or claim.object.role or claim.relation == "has_children"
+    kin = relation.role or claim.object.role or relation.form == "children"
     return bool(relation.health or (kin and clause.mood != "supposed")) and any(map(_MY.search, leads))
 
 
@@ -140,9 +139,9 @@ class _Speech:
 
     def _is_understood(self, claim: Claim, keys: set[str], quote: Span) -> bool:
         """Whether a quote that does not name the object may still speak of it."""
-        words = quote.of(self._plain)
+        words, relation = quote.of(self._plain), relation_named(claim.relation)
         # A death is told in many ways, and an age may be spelt out in any language.
-        if claim.object == DECEASED or (claim.relation == "age" and not is_english(self._own)):
+        if claim.object == DECEASED or (relation.form == "years" and not is_english(self._own)):
             return True
         refers_back = _REFERS_BACK.search(words) is not None
         if self._wording.count(keys):
@@ -151,7 +150,7 @@ class _Speech:
             return False
         if self._question_wording.count(keys) and quote.start <= self._clauses[0].span.end:
             if _NO.match(words):
-                return claim.stance not in ("holds", "started") or claim.relation == "dislikes"
+                return claim.stance not in ("holds", "started") or relation.aversion
             # A name or a number in answer to "do you live in Porto?" is another value, not a yes.
             is_open = _OPEN_QUESTION.search(self._questions) and not _NO_ANSWER.search(words)
             if _YES.match(words) or (is_open and len(words.split()) <= _LONGEST_BARE_ANSWER):
@@ -160,7 +159,7 @@ class _Speech:
             return (
                 refers_back or claim.stance != "holds" or (claim.replaces and len(words.split()) <= _LONGEST_FRAGMENT)
             )
-        return claim.mechanism != "explicit" or claim.relation == "has_children"
+        return claim.mechanism != "explicit" or relation.form == "children"
 
     def _knows(self, subject: Mention) -> bool:
         """Whether the subject is the speaker or someone whom the conversation or the graph has named."""

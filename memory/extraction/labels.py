@@ -17,7 +17,8 @@ from memory.extraction.spans import Span, sentences
 from memory.extraction.vocabulary import as_declared, relation_in, type_of
 from memory.extraction.wording import Wording, first_number, mention_keys, role_in_any_number
 from memory.facts.claims import USER, Claim, Mention
-from memory.facts.relations import DECEASED, relation_named
+from memory.facts.relation_columns import Relation
+from memory.facts.relations import DEATH, relation_named, tie_for
 from memory.facts.roles import ROLES, is_pet
 
 _SPEAKER = re.compile(r"i|me|my|myself|we|us|self|(?:the )?(?:user|speaker)", re.IGNORECASE)
@@ -50,12 +51,12 @@ def _claim(fact: Fact, text: str, own: OwnRelation | None) -> Claim | None:
         return None
     relation = relation_named(reading.relation)
     subject = _mention(fact.subject, "person")
-    target = _object(fact, reading.relation, type_of(fact, own) or relation.object_type)
+    target = _object(fact, relation, type_of(fact, own) or relation.object_type)
     name = reading.relation
     if target is None:
         return None
-    if _DIED.fullmatch(name) or (name == "is" and _DIED.fullmatch(target.name)):
-        name, target = "is", DECEASED
+    if _DIED.fullmatch(name) or (relation.attribute and _DIED.fullmatch(target.name)):
+        name, target = DEATH
     if reading.role:
         if is_pet(reading.role):
             target = _in_role(target, reading.role, subject)
@@ -65,13 +66,13 @@ def _claim(fact: Fact, text: str, own: OwnRelation | None) -> Claim | None:
                 subject, target = target, subject
             role = subject.role if subject.role and ROLES[subject.role].family == "partner" else reading.role
             role = role if ROLES[role].family == ROLES[reading.role].family else reading.role
-            name, subject = f"{role}_of", _in_role(subject, role, target)
-    elif name == "name" and subject.role and not subject.name:
+            name, subject = tie_for(role), _in_role(subject, role, target)
+    elif relation.form == "personal name" and subject.role and not subject.name:
         subject = replace(subject, name=target.name)
-    elif name in ("has", "owns") and target.role and is_pet(target.role):
-        name, target = "owns", _in_role(target, target.role, subject)
-    elif name == "has" and target.role:
-        name, subject, target = f"{target.role}_of", _in_role(target, target.role, subject), subject
+    elif relation.introduces and target.role and is_pet(target.role):
+        name, target = tie_for(target.role), _in_role(target, target.role, subject)
+    elif relation.introduces == "anyone" and target.role:
+        name, subject, target = tie_for(target.role), _in_role(target, target.role, subject), subject
     stance = reading.stance if fact.stance == "holds" else fact.stance
     return Claim(
         subject=subject,
@@ -93,17 +94,17 @@ def _is_theirs(role: str, words: str) -> bool:
     return any(role in map(role_in_any_number, found.split()) for found in _AFTER_MY.findall(words))
 
 
-def _object(fact: Fact, relation: str, kind: EntityType) -> Mention | None:
-    if relation == "age":
+def _object(fact: Fact, relation: Relation, kind: EntityType) -> Mention | None:
+    if relation.form == "years":
         years = first_number(fact.object)
         is_infant = re.search(r"month|week|day", fact.object) and "year" not in fact.object
         return Mention(name="0" if is_infant else years, type="value") if years else None
-    if relation_named(relation).object_type == "value":
+    if relation.object_type == "value":
         return Mention(name=fact.object.strip(), type="value")
     mention = _mention(fact.object, kind)
     # Liking dogs or working as a teacher speaks of a kind, not of the speaker's own dog or teacher.
     is_own = re.match(r"(?i:my|our) |.*['’]s ", fact.object) or (mention.name and fact.object[0].islower())
-    if mention.role and not (is_own or relation in ("has", "owns") or relation_named(relation).role):
+    if mention.role and not (is_own or relation.introduces or relation.role):
         return Mention(name=_without_determiner(fact.object), type=kind)
     return mention
 
@@ -160,7 +161,8 @@ def _implied(claim: Claim) -> Iterator[Claim]:
         if not mention.role:
             continue
         owner = mention.owner or USER
-        triple = (owner, "owns", mention) if is_pet(mention.role) else (mention, f"{mention.role}_of", owner)
+        tie = tie_for(mention.role)
+        triple = (owner, tie, mention) if is_pet(mention.role) else (mention, tie, owner)
         if triple != (claim.subject, claim.relation, claim.object):
             yield Claim(subject=triple[0], relation=triple[1], object=triple[2], quote=claim.quote)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from experience_memory.wire.fields import Hedge, Sentiment, Stance
 from memory.extraction.wording import role_in_any_number
-from memory.facts.relations import RELATIONS, SAME_AS
+from memory.facts.relations import RELATIONS, SAME_AS, tie_for
 from memory.facts.roles import is_pet, role_named
 
 
@@ -18,46 +18,23 @@ class RelationReading(NamedTuple):
     relative_is_object: bool = False
 
 
-_SYNONYMS = {
-    RelationReading("likes"): "enjoys fond_of fan_of a_fan_of into liked enjoyed",
-    RelationReading("likes", "strong"): "loves adores loved passionate_about obsessed_with favorite favourite",
-    RelationReading("dislikes"): "disliked not_a_fan_of",
-    RelationReading("dislikes", "strong"): "hates detests loathes despises hated cant_stand cannot_stand",
-    RelationReading("prefers"): "favors favours preference preferred",
-    RelationReading("wants"): "wants_to would_like wishes wishes_for desires hopes_for hopes_to goal wish",
-    RelationReading("planning"): "plans plans_to planning_to intends_to plans_for",
-    RelationReading("planning", hedge="moderate"): "considering considers thinking_about thinking_of",
-    RelationReading("lives_in"): "lives lives_at living_in resides_in based_in located_in location residence city",
-    RelationReading("lives_in", stance="started"): "moved_to relocated_to",
-    RelationReading("lives_in", stance="past"): "lived_in",
-    RelationReading("lives_in", stance="ended"): "moved_from",
-    RelationReading("works_at"): "works_for working_at working_for employed_at employed_by employer company",
-    RelationReading("works_at", stance="past"): "worked_at worked_for",
-    RelationReading("works_as"): "working_as employed_as occupation job job_title profession role",
-    RelationReading("works_as", stance="past"): "worked_as",
-    RelationReading("studies"): "studying majors_in learning learns",
-    RelationReading("interested_in"): "interest interest_in curious_about",
-    RelationReading("invested_in"): "invests_in investment_in shares_in",
-    RelationReading("tracks"): "tracking monitors",
-    RelationReading("uses"): "using",
-    RelationReading("owns"): "owner_of possesses",
-    RelationReading("allergic_to"): "allergy allergy_to allergies allergic",
-    RelationReading("has_condition"): "condition diagnosed_with suffers_from medical_condition health_condition",
-    RelationReading("has_children"): "has_kids number_of_children",
-    RelationReading("name"): "named called goes_by name_is first_name full_name",
-    RelationReading("age"): "aged years_old age_is",
-    RelationReading("age", stance="upcoming"): "turning turns",
-    RelationReading("birthday"): "born_on date_of_birth birth_date birthdate birthday_is birthday_on birthday_in",
-    RelationReading("is"): "is_a is_an am are",
-    RelationReading("has"): "have has_a",
-    RelationReading(SAME_AS): "also_known_as aka alias_of",
-    RelationReading("spouse_of", role="spouse", relative_is_object=True): "married_to married",
-    RelationReading("fiance_of", role="fiance", relative_is_object=True): "engaged_to",
-    RelationReading("partner_of", role="partner", relative_is_object=True): "dating",
-    RelationReading("friend_of", role="friend", relative_is_object=True): "friends_with",
+_JOINED_TO = {
+    "married_to": "spouse",
+    "married": "spouse",
+    "engaged_to": "fiance",
+    "dating": "partner",
+    "friends_with": "friend",
 }
-_READINGS = {name: RelationReading(name, role=relation.role) for name, relation in RELATIONS.items()} | {
-    word: reading for reading, words in _SYNONYMS.items() for word in words.split()
+_READINGS = {
+    **{name: RelationReading(name, role=relation.role) for name, relation in RELATIONS.items()},
+    **{
+        word: RelationReading(name, each.sentiment, each.hedge, each.stance)
+        for name, relation in RELATIONS.items()
+        for each in relation.synonyms
+        for word in each.words.split()
+    },
+    **{word: RelationReading(tie_for(role), role=role, relative_is_object=True) for word, role in _JOINED_TO.items()},
+    **dict.fromkeys(("also_known_as", "aka", "alias_of"), RelationReading(SAME_AS)),
 }
 _HEDGES: dict[str, Hedge] = {
     "probably": "mild",
@@ -100,10 +77,9 @@ def _read(name: str) -> RelationReading:
             return _READINGS[form]
     if _FAVOURITE.fullmatch(bare):
         return _READINGS["loves"]
-    if role := (role_in_any_number if auxiliary else role_named)(bare.removesuffix("_of")):
-        relation = "owns" if is_pet(role) else f"{role}_of"
-        if not (is_pet(role) and bare.endswith("_of")):
-            return RelationReading(relation, role=role, relative_is_object=not bare.endswith("_of"))
+    role = (role_in_any_number if auxiliary else role_named)(bare.removesuffix("_of"))
+    if role and not (is_pet(role) and bare.endswith("_of")):
+        return RelationReading(tie_for(role), role=role, relative_is_object=not bare.endswith("_of"))
     prefixed = _PREFIX.fullmatch(name)
     if not prefixed:
         return RelationReading(name)

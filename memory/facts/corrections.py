@@ -13,7 +13,7 @@ from memory.facts.graph import AFTER_EVERY_TURN, Edge, Evidence
 from memory.facts.ledger import Ledger
 from memory.facts.names import name_key
 from memory.facts.people import mention_key
-from memory.facts.relations import SAME_AS, relation_named
+from memory.facts.relations import SAME_AS, relation_named, tie_for
 from memory.facts.roles import is_pet, role_named
 from memory.facts.values import checked_value
 from memory.facts.weighing import UNDATED_WISH
@@ -59,7 +59,7 @@ def revision(
         raise InvalidError("part: this fact is about no relative or pet")
     if named is not None and (role := _role_meant(named, value, part)):
         return _in_another_role(edge, old, named, role, occasion)
-    value = checked_value("name" if named else edge.relation, value)
+    value = checked_value("personal name" if named else relation_named(edge.relation).form, value)
     if named is not None:
         renamed = Mention(name=value, type=named.type, pin=digest(occasion.now, occasion.version))
         link = Claim(subject=named, relation=SAME_AS, object=renamed, quote="", replaces=True)
@@ -90,7 +90,7 @@ def _in_another_role(edge: Edge, old: Claim, whom: Mention, role: str, occasion:
     if whom.type == "pet":
         new = replace(old, object=replace(whom, role=role), replaces=True)
     else:
-        new = replace(old, subject=replace(whom, role=role), relation=f"{role}_of", replaces=not edge.negated)
+        new = replace(old, subject=replace(whom, role=role), relation=tie_for(role), replaces=not edge.negated)
     stated = occasion.evidence(1, new, edge.last_said_at)
     if new.relation == old.relation:
         return [stated]

@@ -11,9 +11,6 @@ from memory.facts.roles import role_words
 from memory.facts.sensitivity import is_health, level_of_text
 from memory.facts.timeline import Thread
 
-_STRONGLY = {"likes": "loves {}", "dislikes": "hates {}"}
-_PERHAPS = {"likes": "may like {}", "dislikes": "may dislike {}", "prefers": "may prefer {}", "wants": "may want {}"}
-
 
 def edge_of(thread: Thread, edge_id: str, settings: Settings) -> Edge:
     support = [testimony.evidence for testimony in thread.support]
@@ -24,6 +21,7 @@ def edge_of(thread: Thread, edge_id: str, settings: Settings) -> Edge:
         confidence = reinforced(confidence, evidence.confidence, weak=evidence.weak, settings=settings)
     dated = thread.dated
     is_occasion = best.temporal_type in ("episode", "wish")
+    is_attribute = relation_named(best.claim.relation).attribute
     return Edge(
         id=edge_id,
         subject_id=first.subject_id,
@@ -55,24 +53,24 @@ def edge_of(thread: Thread, edge_id: str, settings: Settings) -> Edge:
         retired_at=thread.closed_by.recorded_at if thread.closed_by else None,
         closed_by=thread.closed_by.id if thread.closed_by else None,
         scope=first.evidence.claim.scope,
-        is_diet=best.claim.broader == "diet" or (best.claim.relation == "is" and thread.value.lower() in DIETS),
+        is_diet=best.claim.broader == "diet" or (is_attribute and thread.value.lower() in DIETS),
     )
 
 
 def _predicate(name: str, claim: Claim, thread: Thread) -> str:
     relation, value = relation_named(name), thread.value
-    if name == "owns" and claim.object.role:
+    if relation.ownership and claim.object.role:
         species = role_words(claim.object.role)
         value = f"a {species}" if value.endswith(species) else f"a {species} named {value}"
     if thread.negated:
         return relation.denial.format(value)
-    if name == "age" and thread.support[-1].evidence.claim.stance == "upcoming":
-        return f"is turning {value}"
+    if relation.soon and thread.support[-1].evidence.claim.stance == "upcoming":
+        return relation.soon.format(value)
     if claim.hedge in ("moderate", "strong"):
         wording = relation.wording
         doubted = f"may be {wording[3:]}" if wording.startswith("is ") else f"possibly {wording}"
-        return _PERHAPS.get(name, doubted).format(value)
-    return (_STRONGLY.get(name, relation.wording) if claim.sentiment == "strong" else relation.wording).format(value)
+        return (relation.perhaps or doubted).format(value)
+    return ((claim.sentiment == "strong" and relation.strongly) or relation.wording).format(value)
 
 
 def _level(thread: Thread, settings: Settings) -> PrivacyLevel:

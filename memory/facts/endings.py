@@ -10,21 +10,21 @@ from msgspec.structs import replace
 from config.schema import Settings
 from memory.facts.claims import USER, WHATEVER, Claim
 from memory.facts.graph import Edge, Evidence
-from memory.facts.kindred import ANY_VERB, ENDED_BY_EVENT, EXCLUDES, HAVING, KINDRED, WISHING
+from memory.facts.kindred import ANY_VERB, ENDED_BY_EVENT, EXCLUDES, members_of
 from memory.facts.ledger import Ledger
 from memory.facts.names import name_key, thing_key
 from memory.facts.people import Person, mention_key
-from memory.facts.relations import RELATIONS, RULES, SAME_AS, relation_named
+from memory.facts.relations import NO_VERB, RELATIONS, RULES, SAME_AS, relation_named, relations_where
 from memory.facts.roles import role_words
 from memory.facts.timeline import AFFIRMING, takes_effect
 from memory.recall.words import keywords_of, words_of
 from memory.values import digest
 
 _DRIVES = re.compile(r"\b(driv|rid)(?:es?|ing)\b", re.IGNORECASE)
-_DOES = "does"
 _STEM = 3
-_JOB = ("works_at", "works_as")
-_PARTS = {"works_at": _JOB, "works_as": _JOB, "studies": ("studies", "studies_at")}
+_DISPLACING = relations_where(lambda relation: relation.attribute or relation.ownership)
+_EMPLOYERS = relations_where(lambda relation: relation.job and relation.object_type == "organization")
+_TOOLS = relations_where(lambda relation: relation.tool)
 _OUT_OF_WORK = ("student", "retired", "unemployed", "jobless")
 _NOW = re.compile(r"\bnow\b", re.IGNORECASE)
 _FORBIDDEN = re.compile(r"\b(?:never|not|no|don['’]?t|instead of|stop using|drop(?:ped)?)\b[^,.;]*", re.IGNORECASE)
@@ -45,7 +45,7 @@ def _said_later(told: Sequence[Evidence], ledger: Ledger) -> list[Evidence]:
     if first is None or first[0] > ledger.latest_change:
         return []
     words = {word for item in told for word in _words(item.claim.object.name)}
-    relations = {item.claim.relation for item in told} & {"is", "owns"}
+    relations = {item.claim.relation for item in told}.intersection(_DISPLACING)
     return [
         item
         for item in map(ledger.evidence.__getitem__, sorted(ledger.changes.difference(each.id for each in told)))
@@ -78,9 +78,9 @@ def _implied_endings(told: Sequence[Evidence], ledger: Ledger) -> list[Evidence]
 
 def _displaced(item: Evidence, ledger: Ledger) -> list[Edge]:
     """What a new fact leaves no room for: the car driven until now, or being married for someone divorced."""
-    claim = item.claim
-    driven = claim.relation == "owns" and claim.replaces and _DRIVES.search(claim.quote)
-    excluded = EXCLUDES.get(claim.object.name.lower(), ()) if claim.relation == "is" else ()
+    claim, relation = item.claim, relation_named(item.claim.relation)
+    driven = relation.ownership and claim.replaces and _DRIVES.search(claim.quote)
+    excluded = EXCLUDES.get(claim.object.name.lower(), ()) if relation.attribute else ()
     if item.weak or claim.stance not in ("holds", "started") or not (driven or excluded):
         return []
     held = _held_before(item, ledger, lambda edge: edge.relation == claim.relation)
@@ -92,27 +92,29 @@ def _displaced(item: Evidence, ledger: Ledger) -> list[Edge]:
 
 def _left_behind(item: Evidence, ledger: Ledger) -> list[Edge]:
     """What goes with a change that does not name it: the job that was lost, or the trip with someone who has left."""
-    claim = item.claim
+    claim, relation = item.claim, relation_named(item.claim.relation)
     if item.weak:
         return []
     if claim.object == WHATEVER:
-        held = _held_before(item, ledger, lambda edge: edge.relation in _PARTS.get(claim.relation, (claim.relation,)))
-        if claim.relation == "is":
+        held = _held_before(item, ledger, lambda edge: edge.relation in (claim.relation, *relation.ends_with))
+        if relation.attribute:
             return [edge for edge in held if _kind_of(edge, ledger) == claim.broader]
         # Of two jobs, it does not say which.
-        return held if sum(edge.relation == "works_at" for edge in held) < 2 else []
-    if claim.relation == "is" and claim.stance in ("holds", "started"):
+        return held if sum(edge.relation in _EMPLOYERS for edge in held) < 2 else []
+    if relation.attribute and claim.stance in ("holds", "started"):
         is_change = claim.replaces or claim.stance == "started"
         if claim.object.name.lower() in _OUT_OF_WORK and (is_change or _NOW.search(claim.quote)):
-            return _held_before(item, ledger, lambda edge: edge.relation in _JOB)
-        rivals = _held_before(item, ledger, lambda edge: edge.relation == "is") if claim.broader and is_change else []
+            return _held_before(item, ledger, lambda edge: relation_named(edge.relation).job)
+        if not (claim.broader and is_change):
+            return []
+        rivals = _held_before(item, ledger, lambda edge: edge.relation == claim.relation)
         return [
             e for e in rivals if _kind_of(e, ledger) == claim.broader and e.object_id != ledger.party(item, "object").id
         ]
-    if claim.stance == "ended" and relation_named(claim.relation).family == "partnership":
+    if claim.stance == "ended" and relation.family == "partnership":
         person = ledger.cast.of[mention_key(item.id, "subject")] if claim.subject.type == "person" else None
         names = {*name_key(person.name).split()[:1], *map(role_words, _roles_of(person, ledger))} if person else set()
-        plans = _held_before(item, ledger, lambda edge: edge.relation == "planning", "object")
+        plans = _held_before(item, ledger, lambda edge: relation_named(edge.relation).plan, "object")
         return [edge for edge in plans if not names.isdisjoint(name_key(edge.quote).replace("'s", "").split())]
     return []
 
@@ -149,10 +151,10 @@ def _roles_of(person: Person, ledger: Ledger) -> set[str]:
 
 
 def _is_meant(claim: Claim, relations: Sequence[str], edge: Edge) -> bool:
-    is_open = edge.relation not in RELATIONS or edge.relation == _DOES
+    is_open = edge.relation not in RELATIONS or edge.relation == NO_VERB
     if claim.stance == "retracted" and _words(claim.object.name) == _words(edge.object):
         return edge.relation in relations or not _is_kin(edge)  # "Not Cebuano" need not say what was said of it.
-    if is_open and claim.stance == "ended" and claim.relation not in {*RELATIONS} - {_DOES}:
+    if is_open and claim.stance == "ended" and claim.relation not in {*RELATIONS} - {NO_VERB}:
         return _is_the_same_doing(claim, edge)
     return (edge.relation in relations or (ANY_VERB in relations and is_open)) and _names(claim, edge)
 
@@ -164,12 +166,12 @@ def _is_kin(edge: Edge) -> bool:
 def _is_the_same_doing(claim: Claim, edge: Edge) -> bool:
     """In any form of the verb, or with none: "stopped playing chess", "done with chess", "gave up smoking"."""
     ended, held = (relation.removeprefix("is_")[:_STEM] for relation in (claim.relation, edge.relation))
-    if claim.relation == _DOES and len(words := _words(claim.object.name)) == 1:
-        doing = edge.object.lower() if edge.relation == _DOES else edge.relation.removeprefix("is_")
+    if claim.relation == NO_VERB and len(words := _words(claim.object.name)) == 1:
+        doing = edge.object.lower() if edge.relation == NO_VERB else edge.relation.removeprefix("is_")
         verb = doing.partition("_")[0]
         if words[0].startswith(verb[: max(len(verb) - 2, _STEM)]):
             return True
-    return (ended == held or _DOES in (claim.relation, edge.relation)) and _names(claim, edge)
+    return (ended == held or NO_VERB in (claim.relation, edge.relation)) and _names(claim, edge)
 
 
 def _held_before(item: Evidence, ledger: Ledger, fits: Callable[[Edge], bool], side: str = "subject") -> list[Edge]:
@@ -192,13 +194,12 @@ def _reach(item: Evidence) -> tuple[str, ...]:
         return ()
     if claim.stance in ("holds", "started"):
         return ENDED_BY_EVENT.get(claim.relation, (claim.relation,) if _is_new_value(claim) else ())
-    name = claim.relation if claim.relation in (*RELATIONS, *HAVING) else ANY_VERB
-    kindred = next((group for group in KINDRED if name in group), (claim.relation,))
+    group = relation_named(claim.relation).group
     if claim.stance == "denies":
         # Who does not play tennis may still watch it.
-        return kindred if kindred is WISHING else (claim.relation,)
+        return members_of(group) if group == "wishing" else (claim.relation,)
     if claim.stance in ("ended", "retracted"):
-        return (claim.relation, "uses") if name == ANY_VERB else kindred
+        return members_of(group) if group else (claim.relation, *(() if claim.relation in RELATIONS else _TOOLS))
     return ()
 
 
@@ -235,7 +236,8 @@ def _names(claim: Claim, edge: Edge) -> bool:
     words, held = _words(claim.object.name), _words(edge.object)
     if _is_new_value(claim):
         return words[-1:] == held[-1:] and words != held  # "$85 an hour" in place of "$70 an hour".
-    if edge.relation in WISHING and not _proper_names(claim.object.name).isdisjoint(_proper_names(edge.object)):
+    is_wished = relation_named(edge.relation).group == "wishing"
+    if is_wished and not _proper_names(claim.object.name).isdisjoint(_proper_names(edge.object)):
         return True  # "The Rome trip" is "going to Rome".
     starts_its_name = (
         all(word[0].isupper() for word in edge.object.split()[: len(words)]) and words == held[: len(words)]

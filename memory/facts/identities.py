@@ -184,4 +184,5 @@ def _is_link(item: Evidence) -> bool:
 
 
 def _gives_role(item: Evidence, side: str) -> bool:
-    return bool(relation_named(item.claim.relation).role) if side == "subject" else item.claim.relation == "owns"
+    relation = relation_named(item.claim.relation)
+    return bool(relation.role) if side == "subject" else relation.ownership

@@ -1,20 +1,20 @@
 """Relations that are near enough for one to end, or to stand for, another."""
 
+from functools import cache
 from itertools import chain
 
 from memory.facts.claims import Claim
+from memory.facts.relation_columns import Ending, Group
+from memory.facts.relations import relation_named, relations_where
 
 ANY_VERB = "*"
 """Stands for the relations outside the vocabulary, which say what someone does."""
-_DOING = (ANY_VERB, "uses", "tracks", "studies")
-HAVING = ("owns", "has", "drives", "invested_in")
-WISHING = ("wants", "planning")
-KINDRED = (_DOING, HAVING, WISHING, ("likes", "prefers", "interested_in"))
-ENDED_BY_EVENT = {
-    **dict.fromkeys(("gave_up", "quit", "stopped", "dropped"), (*_DOING, "works_at", "works_as")),
-    **dict.fromkeys(("sold", "got_rid_of", "gave_away"), (*HAVING, "uses")),
-    **dict.fromkeys(("cancelled", "canceled", "decided_against"), (*WISHING, *_DOING, "has")),
-    "bought": ("wants",),
+_ANY_VERB_IS_ENDED_BY = ("quitting", "cancelling")
+_EVENTS: dict[Ending, tuple[str, ...]] = {
+    "quitting": ("gave_up", "quit", "stopped", "dropped"),
+    "selling": ("sold", "got_rid_of", "gave_away"),
+    "cancelling": ("cancelled", "canceled", "decided_against"),
+    "buying": ("bought",),
 }
 DIETS = ("vegan", "vegetarian", "pescatarian")
 _ONE_AT_A_TIME = (
@@ -30,10 +30,26 @@ EXCLUDES = {
 }
 
 
+def _ended_by(ending: Ending) -> tuple[str, ...]:
+    named = relations_where(lambda relation: ending in relation.ended_by)
+    return (ANY_VERB, *named) if ending in _ANY_VERB_IS_ENDED_BY else named
+
+
+ENDED_BY_EVENT = {verb: _ended_by(ending) for ending, verbs in _EVENTS.items() for verb in verbs}
+
+
+@cache
+def members_of(group: Group) -> tuple[str, ...]:
+    named = relations_where(lambda relation: relation.group == group)
+    return (ANY_VERB, *named) if group == "doing" else named
+
+
 def are_kindred(one: str, other: str) -> bool:
-    return one == other or any(one in group and other in group for group in (*KINDRED, ("works_as", "is")))
+    first, second = relation_named(one), relation_named(other)
+    return one == other or first.group == second.group != "" or other in first.near or one in second.near
 
 
 def may_end_others(claim: Claim) -> bool:
     changes = claim.stance in ("denies", "ended", "retracted") or claim.replaces or claim.relation in ENDED_BY_EVENT
-    return changes or (claim.relation == "is" and bool(claim.broader or claim.object.name.lower() in EXCLUDES))
+    is_a_state = relation_named(claim.relation).attribute and (claim.broader or claim.object.name.lower() in EXCLUDES)
+    return changes or bool(is_a_state)

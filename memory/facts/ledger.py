@@ -17,13 +17,15 @@ from memory.facts.graph import USER_ID, Edge, Entity, Evidence, Position
 from memory.facts.kindred import may_end_others
 from memory.facts.names import thing_key
 from memory.facts.people import Cast, Person, mention_key
-from memory.facts.relations import SAME_AS
+from memory.facts.relations import SAME_AS, relations_where
 from memory.facts.sameness import Party, Slot, Testimony
 from memory.facts.things import Things, thing_id
 from memory.facts.timeline import AFFIRMING, Thread, fold
 from memory.values import digest
 
 _KNOWN_PEOPLE = 50
+
+_NAMING = relations_where(lambda relation: relation.form == "personal name")
 
 
 @dataclass
@@ -301,7 +303,7 @@ class Ledger:
 
     def _entity(self, entity_id: str, people: dict[str, Person]) -> Entity:
         if entity_id == USER_ID:
-            named = (self.edges[edge_id] for edge_id in self._edges_in.get((USER_ID, "name", ""), ()))
+            named = (self.edges[key] for name in _NAMING for key in self._edges_in.get((USER_ID, name, ""), ()))
             names = {edge.object for edge in named if edge.status == "active" and not edge.negated}
             return replace(self.cast.user.entity(), aliases=tuple(sorted({*names, *self.cast.user.aliases})))
         if entity_id in people:

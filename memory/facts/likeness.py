@@ -25,7 +25,7 @@ class Gist(NamedTuple):
         who, what = (claim.object, claim.subject) if role else (claim.subject, claim.object)
         denies = claim.stance in ("denies", "ended", "retracted")
         words = _words(f"{what.name} {role_words(role or what.role)}")
-        return cls(who, what, words, denies == (claim.relation == "dislikes"))
+        return cls(who, what, words, denies == relation_named(claim.relation).aversion)
 
 
 def likeness(old: Claim, new: Claim, text: str) -> int:

@@ -101,7 +101,7 @@ class Cast:
         elif not evidence.weak:
             if subject and relation_named(claim.relation).role:
                 self._settle_role(subject, evidence)
-            elif object_ and object_.pet and claim.relation == "owns":
+            elif object_ and object_.pet and relation_named(claim.relation).ownership:
                 self._settle_role(object_, evidence)
         if not self._relabelled:
             return set()
@@ -250,10 +250,8 @@ class Cast:
 
 
 def _changes_role(evidence: Evidence, mention: Mention) -> bool:
-    claim = evidence.claim
-    holder = (
-        claim.subject if relation_named(claim.relation).role else claim.object if claim.relation == "owns" else None
-    )
+    claim, relation = evidence.claim, relation_named(evidence.claim.relation)
+    holder = claim.subject if relation.role else claim.object if relation.ownership else None
     return evidence.source == "correction" and claim.replaces and mention is holder
 
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from memory.facts.graph import Evidence
 from memory.facts.names import name_key, same_person_name
-from memory.facts.relations import Relation, relation_named
+from memory.facts.relation_columns import Relation
+from memory.facts.relations import relation_named
 from memory.facts.roles import ROLES
 from memory.time.birthdays import agrees, birthday_words, combined, parse_birthday
 
@@ -78,7 +79,7 @@ def excludes(later: Testimony, earlier: Testimony) -> bool:
         return bool(relation.role) or earlier.evidence.claim.relation in relation.opposites
     if relation.cardinality != "one" or earlier.relation.cardinality != "one":
         return False
-    if claim.relation != "lives_in" or claim.replaces:
+    if relation.object_type != "place" or claim.replaces:
         return True
     before = earlier.evidence
     if before.occasion == later.evidence.occasion:
@@ -90,14 +91,15 @@ def excludes(later: Testimony, earlier: Testimony) -> bool:
 
 
 def _joined(relation: str, held: str, said: str) -> str | None:
-    if relation == "birthday" and (one := parse_birthday(held)) and (other := parse_birthday(said)):
+    form = relation_named(relation).form
+    if form == "birth date" and (one := parse_birthday(held)) and (other := parse_birthday(said)):
         return birthday_words(combined(one, other)) if agrees(one, other) else None
-    if relation == "has_children":
+    if form == "children":
         counts = count_in(held), count_in(said)
         if None in counts or counts[0] == counts[1]:
             return said if counts[0] is None and counts[1] is not None else held
         return None
-    if relation == "name" and same_person_name(name_key(held), name_key(said)):
+    if form == "personal name" and same_person_name(name_key(held), name_key(said)):
         return max(held, said, key=len)
     return held if name_key(held) == name_key(said) else None
 

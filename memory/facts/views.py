@@ -10,7 +10,7 @@ from experience_memory.wire.fields import EdgeStatus
 from memory.episodes import Episode
 from memory.facts.confidence import decayed
 from memory.facts.graph import Edge, Entity
-from memory.facts.relations import RELATIONS, relation_named
+from memory.facts.relations import BIRTHDAYS, relation_named
 from memory.facts.roles import role_words
 from memory.time.birthdays import birthdays_between, parse_birthday
 from memory.time.telling import day_told, on_their_clock
@@ -36,7 +36,7 @@ def held_at(edge: Edge, at: datetime) -> bool:
 
 
 def birthday_among(edges: Iterable[Edge], subject_id: str) -> str | None:
-    current = (edge for edge in edges if edge.relation == "birthday" and edge.status == "active" and not edge.negated)
+    current = (edge for edge in edges if edge.relation in BIRTHDAYS and edge.status == "active" and not edge.negated)
     return next((edge.object for edge in current if edge.subject_id == subject_id), None)
 
 
@@ -44,10 +44,11 @@ def view_edge(edge: Edge, at: datetime, settings: Settings, birthday: str | None
     """`birthday` is the subject's, which an age needs in order to move on the right day."""
     status, confidence = standing(edge, at, settings)
     value, statement, zone = edge.object, edge.statement, settings.profile.timezone
-    if edge.relation == "age" and (age := _age_at(edge, at, birthday, zone)) is not None:
+    relation = relation_named(edge.relation)
+    if relation.form == "years" and (age := _age_at(edge, at, birthday, zone)) is not None:
         value = str(age)
-        statement = f"{edge.subject} {RELATIONS['age'].wording.format(age)}"
-    elif (role := relation_named(edge.relation).role) and edge.subject.endswith(words := role_words(role)):
+        statement = f"{edge.subject} {relation.wording.format(age)}"
+    elif relation.role and edge.subject.endswith(words := role_words(relation.role)):
         article = "no" if edge.negated else "an" if words[0] in "aeiou" else "a"
         statement = f"{edge.object} has {article} {words}"
     return wire.Edge(

@@ -135,9 +135,10 @@ def _settings_for(claim: Claim, settings: Settings) -> Settings:
 
 def _dated(claim: Claim, said_at: datetime, zone: str | None) -> tuple[Claim, TemporalType, Period | None] | None:
     """None for a change that is only announced: until it happens, the present fact stands."""
-    temporal_type = claim.temporal_type or relation_named(claim.relation).temporal_type
+    relation = relation_named(claim.relation)
+    temporal_type = claim.temporal_type or relation.temporal_type
     english = is_english(claim.quote)
-    if claim.relation == "birthday":
+    if relation.form == "birth date":
         return _with_its_day(claim, said_at, zone, english=english), temporal_type, None
     if not claim.when or claim.relation == SAME_AS:
         return claim, temporal_type, None
@@ -149,9 +150,10 @@ def _dated(claim: Claim, said_at: datetime, zone: str | None) -> tuple[Claim, Te
         return claim, temporal_type, period
     if claim.stance == "ended":
         return None
-    if claim.relation == "lives_in" and claim.stance != "denies":
-        move = Mention(name=f"move to {claim.object.name}", type="event")
-        return replace(claim, relation="planning", object=move, stance="holds", replaces=False), "wish", period
+    if relation.as_a_plan and claim.stance != "denies":
+        planned, wording = relation.as_a_plan
+        plan = Mention(name=wording.format(claim.object.name), type="event")
+        return replace(claim, relation=planned, object=plan, stance="holds", replaces=False), "wish", period
     return claim, temporal_type, period
 
 

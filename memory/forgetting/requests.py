@@ -177,8 +177,9 @@ class Request:
 
     def _is_health(self, edge: Edge) -> bool:
         told = (self._ledger.evidence[key].claim for key in edge.evidence_ids)
-        is_private = edge.relation != "lives_in" and any(claim.sensitive for claim in told)
-        return edge.subject_id == self._ledger.cast.user.id and (relation_named(edge.relation).health or is_private)
+        relation = relation_named(edge.relation)
+        is_private = not relation.home and any(claim.sensitive for claim in told)
+        return edge.subject_id == self._ledger.cast.user.id and (relation.health or is_private)
 
     def _cosines(self, text: str, others: Sequence[str]) -> list[float]:
         vectors = self._memory.senses.vectors([text, *others])

@@ -7,14 +7,12 @@ from typing import NamedTuple
 from config.schema import Settings
 from memory.background.grounds import current, is_about_health
 from memory.facts.graph import USER_ID, Edge, Entity
+from memory.facts.relation_columns import Alerts, Relation
 from memory.facts.relations import relation_named
 from memory.ports.graph import Contents
 from memory.recall.words import keywords_of, words_of
 
-KIN = "kin"
-
-_OWN = ("lives_in", "planning", "interested_in", "works_at", "invested_in", "tracks", "follows", "supports")
-_ANYONES = ("likes", "wants")
+_OF_KIN = Alerts(email=0.8, calendar=0.8, other=0.7)
 _SUFFIX = re.compile(
     r"(?:,? (?:corp(?:oration)?|inc|ltd|llc|plc|gmbh|co|stocks?|shares|news|prices?)\.?)+$|^(?:shares in|an?|the|new) ",
     re.I,
@@ -37,13 +35,20 @@ class Text:
 
 class Concern(NamedTuple):
     edge: Edge
-    kind: str
-    """The relation, or `KIN` for someone whom the user knows."""
+    relation: Relation
     confidence: float
     names: tuple[str, ...]
     stems: tuple[str, ...]
     proper: bool
     """Apple is not an apple, nor Reading reading."""
+
+    @property
+    def kind(self) -> str:
+        return self.edge.relation
+
+    @property
+    def alerts(self) -> Alerts:
+        return _OF_KIN if self.relation.role else self.relation.alerts
 
     def is_named_in(self, text: Text) -> bool:
         for name, stems in zip(self.names, self.stems, strict=True):
@@ -56,16 +61,17 @@ def concerns_of(contents: Contents, now: datetime, settings: Settings) -> list[C
     entities = {entity.id: entity for entity in contents.entities}
     concerns = []
     for edge, confidence in current(contents.edges, now, settings).values():
-        if edge.mechanism == "inferential" and relation_named(edge.relation).preference:
+        relation = relation_named(edge.relation)
+        if edge.mechanism == "inferential" and relation.preference:
             continue  # A guessed taste is no reason to interrupt anyone.
-        is_kin = bool(relation_named(edge.relation).role) and edge.object_id == USER_ID
-        is_own = edge.relation in _OWN and edge.subject_id == USER_ID
+        is_kin = bool(relation.role) and edge.object_id == USER_ID
+        is_watched = any(relation.alerts) and (relation.alerts_for_anyone or edge.subject_id == USER_ID)
         entity = entities.get(edge.subject_id if is_kin else edge.object_id or "")
-        if entity and entity.named and (is_kin or is_own or edge.relation in _ANYONES) and not is_about_health(edge):
+        if entity and entity.named and (is_kin or is_watched) and not is_about_health(edge):
             names = _names(entity, edge)
             stems = tuple(" ".join(keywords_of(words_of(name))) for name in names)
-            proper = is_kin or edge.relation in ("works_at", "invested_in", "lives_in") or bool(destination(edge))
-            concerns.append(Concern(edge, KIN if is_kin else edge.relation, confidence, names, stems, proper))
+            proper = is_kin or relation.proper or bool(destination(edge))
+            concerns.append(Concern(edge, relation, confidence, names, stems, proper))
     return concerns
 
 
@@ -75,7 +81,7 @@ def bare_name(name: str) -> str:
 
 
 def destination(edge: Edge) -> str | None:
-    match = _TRIP.fullmatch(edge.object) if edge.relation == "planning" else None
+    match = _TRIP.fullmatch(edge.object) if relation_named(edge.relation).plan else None
     place = match and (match["after"] or match["before"])
     return place if place and place[0].isupper() else None
 
@@ -94,7 +100,7 @@ def told(edge: Edge) -> str:
 
 def _names(entity: Entity, edge: Edge) -> tuple[str, ...]:
     names = [destination(edge) or entity.name, *entity.aliases]
-    if edge.relation == "lives_in":
+    if relation_named(edge.relation).object_type == "place":
         names = [name.partition(",")[0] for name in names]
     return tuple(dict.fromkeys(map(bare_name, names)))
 

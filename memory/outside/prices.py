@@ -15,7 +15,7 @@ _MEASURED_OVER = timedelta(days=1)
 
 def tickers_among(concerns: Iterable[Concern]) -> dict[str, str]:
     """What the user holds or tracks and calls by its ticker."""
-    names = (name for each in concerns if each.kind in ("invested_in", "tracks") for name in each.names)
+    names = (name for each in concerns if each.relation.tickers for name in each.names)
     return {name: name for name in names if fullmatch(r"[A-Z]{1,5}(?:\.[A-Z])?", name)}
 
 

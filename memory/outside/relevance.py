@@ -1,6 +1,6 @@
 """Scores an outside event against what is known of a user, and words the starter for one that concerns them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -11,26 +11,12 @@ from config.schema import Settings
 from experience_memory.wire.proactive import StarterType
 from memory.background.grounds import is_delicate
 from memory.facts.names import name_key
-from memory.outside.concerns import KIN, Concern, Text, destination, told
+from memory.facts.relations import relations_where
+from memory.outside.concerns import Concern, Text, destination, told
 from memory.outside.events import SEVERITIES, OutsideEvent, link, one_line, quoted
 from memory.proactive.suggestions import Proposal, Suggestion
 
-NEWS_WEIGHTS = {
-    "works_at": 0.95,
-    "tracks": 0.9,
-    "follows": 0.9,
-    "invested_in": 0.85,
-    "interested_in": 0.85,
-    "supports": 0.8,
-}
-_WEIGHTS: dict[str, Mapping[str, float]] = {
-    "news": NEWS_WEIGHTS,
-    "market": {"invested_in": 0.95, "tracks": 0.95, "follows": 0.9},
-    "deal": {"wants": 1.0, "likes": 0.85, "tracks": 0.85, "planning": 0.8},
-    "email": {"planning": 0.9, KIN: 0.8, "wants": 0.75, "tracks": 0.75},
-    "calendar": {"planning": 0.9, KIN: 0.8},
-    "other": NEWS_WEIGHTS | {"planning": 0.85, "wants": 0.85, "likes": 0.75, KIN: 0.7, "lives_in": 0.6},
-}
+NEWS_WEIGHTS = relations_where(lambda relation: relation.alerts.news)
 _URGENCY = {"advisory": 0.5, "watch": 0.75, "warning": 0.95, "emergency": 1.0}
 _ONLY_IN_SUMMARY = 0.72
 _UNDATED_TRIP = 0.4
@@ -60,11 +46,10 @@ def suggestion_for(event: OutsideEvent, scene: Scene) -> Suggestion | str:
 def _best(event: OutsideEvent, scene: Scene) -> tuple[Concern, float] | None:
     texts = [(Text(text), 1.0) for text in (event.title, event.location, *event.tags) if text]
     texts.append((Text(event.summary[:_LONGEST_SUMMARY]), _ONLY_IN_SUMMARY))
-    weights = _WEIGHTS[event.source]
     scored = (
-        (concern, weights[concern.kind] * prominence * _sureness(concern))
+        (concern, weight * prominence * _sureness(concern))
         for concern in scene.concerns
-        if concern.kind in weights
+        if (weight := getattr(concern.alerts, event.source))
         for text, prominence in texts
         if concern.is_named_in(text)
     )
@@ -102,10 +87,10 @@ def _story(event: OutsideEvent, scene: Scene) -> Suggestion | str | None:
     if event.source == "deal":
         text = f"{told(concern.edge)}, and there is an offer: {quoted(event.title)}.{link(event)}"
         details = {"offer": one_line(event.title), "item": concern.edge.object}
-        buying = Proposal("make_purchase", "Shall I buy it?", details) if concern.kind == "wants" else None
+        buying = Proposal("make_purchase", "Shall I buy it?", details) if concern.relation.is_wish else None
         return replace(_suggestion(event, "opportunity", text, relevance, [concern], until), proposal=buying)
     if event.source == "email":
-        kind: StarterType = "anticipation" if concern.kind == "planning" else "news"
+        kind: StarterType = "anticipation" if concern.relation.plan else "news"
         return _suggestion(
             event, kind, f"An email concerns {name}: {quoted(event.title)}.", relevance, [concern], until
         )
@@ -133,9 +118,9 @@ def _weather(event: OutsideEvent, scene: Scene) -> Suggestion | str | None:
     if scene.asked_for:
         text = f"Weather where you asked me to watch: {quoted(event.title)}{span}."
         return _suggestion(event, "alert", text, urgency, "You asked me to watch this place.", end)
-    plans = [concern for concern in scene.concerns if concern.kind == "planning"]
+    plans = [concern for concern in scene.concerns if concern.relation.plan]
     then = [plan for plan in plans if (at := plan.edge.occurred) and at.start <= end and start <= at.end]
-    homes = [concern for concern in scene.concerns if concern.kind == "lives_in"]
+    homes = [concern for concern in scene.concerns if concern.relation.home]
     trips = [plan for plan in plans if destination(plan.edge) and (plan in then or plan.edge.occurred is None)]
     place = next((concern for concern in (*homes, *trips) if _lies_in(concern, event.location)), None)
     if place is None:
@@ -181,7 +166,7 @@ def _calendar(event: OutsideEvent, scene: Scene) -> Suggestion | str | None:
     if not timedelta(0) < ahead <= scene.settings.event_monitor.sources.calendar.lookahead_days * _DAY:
         return "it does not start within lookahead_days"
     best = _best(event, scene)
-    if ahead > _DAY and not event.all_day and not (best and best[0].kind == "planning"):
+    if ahead > _DAY and not event.all_day and not (best and best[0].relation.plan):
         return "an appointment is mentioned only on the day before"
     text = f"Coming up {_moment(start, scene, all_day=event.all_day)}: {quoted(event.title)}. Anything to prepare?"
     if best and best[1] > _PLAIN_APPOINTMENT:

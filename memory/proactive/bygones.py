@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from memory.facts.graph import USER_ID, Edge
+from memory.facts.relations import PLANS, relation_named
 from memory.facts.roles import ROLES
 from memory.forgetting.words import Phrase
 from memory.proactive.circle import holds, lost_among
@@ -55,9 +56,9 @@ def bygones_in(library: Library) -> Bygones:
         colleagues = (each.id for each in people if ROLES[each.role].family == "work")
         gone |= {key for key in colleagues if all(edge.last_said_at <= left.at for edge in library.edges_of(key))}
     theirs = {edge.id for key in gone for edge in library.edges_of(key)}
-    plans = (edge for edge in own if losses and holds(edge) and edge.relation in ("planning", "wants"))
+    plans = (edge for edge in own if losses and holds(edge) and relation_named(edge.relation).group == "wishing")
     resting = {edge.id for edge in plans if any(_rests_on(edge, loss) for loss in losses)}
-    resting.update(_called_off([edge for edge in own if holds(edge) and edge.relation == "planning"], library))
+    resting.update(_called_off([edge for edge in own if holds(edge) and edge.relation in PLANS], library))
     return Bygones(frozenset(gone | theirs | resting), tuple(losses))
 
 
@@ -74,9 +75,10 @@ def _of_work_and_plans(own: list[Edge]) -> Iterator[Loss]:
         at = edge.last_said_at if edge.negated and edge.status == "active" else edge.retired_at
         if at is None or (edge.relation, edge.object.casefold()) in standing:
             continue
-        if edge.relation == "works_at" and edge.recorded_at < at:
+        relation = relation_named(edge.relation)
+        if relation.job and relation.object_type == "organization" and edge.recorded_at < at:
             yield Loss(at, (edge.object,), "job")
-        elif edge.relation == "planning" and not edge.superseded_by and not (edge.occurred and edge.occurred.end < at):
+        elif relation.plan and not edge.superseded_by and not (edge.occurred and edge.occurred.end < at):
             yield Loss(at, tuple(_NAME.findall(edge.object)) or (edge.object,))
 
 

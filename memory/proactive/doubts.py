@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from config.schema import Settings
 from memory.facts.claims import Claim
 from memory.facts.graph import USER_ID, Edge
+from memory.facts.relations import RELATIONS
 from memory.facts.views import standing
 from memory.proactive.circle import holds, mention_in, spoken
 from memory.proactive.gaps import Gap
@@ -15,23 +16,7 @@ from memory.proactive.tact import is_sensitive_fact
 from memory.recall.library import Library
 from memory.values import digest
 
-_STILL = {
-    "lives_in": ("{do} {who} still live in {}?", 0.8),
-    "works_at": ("{do} {who} still work at {}?", 0.75),
-    "works_as": ("{be} {who} still working as {a} {}?", 0.7),
-    "studies": ("{be} {who} still studying {}?", 0.65),
-    "wants": ("{be} {who} still thinking about {}?", 0.55),
-    "likes": ("{be} {who} still into {}?", 0.45),
-    "interested_in": ("{be} {who} still interested in {}?", 0.45),
-    "prefers": ("{do} {who} still prefer {}?", 0.45),
-    "uses": ("{do} {who} still use {}?", 0.4),
-}
-"""The question, and how much a wrong belief matters."""
-_CUES = {
-    "lives_in": ("weather forecast", "restaurants near me", "moving house"),
-    "works_at": ("career advice", "my day at work"),
-    "works_as": ("career advice", "my day at work"),
-}
+_RECHECKS = {name: relation.recheck for name, relation in RELATIONS.items() if relation.recheck}
 _FADED = 0.8
 """The share of its confidence that a faded fact has left at most."""
 _UNSURE = 0.5
@@ -47,14 +32,14 @@ def doubts(library: Library | Facts, people: Collection[str], now: datetime, set
         edge
         for subject in (USER_ID, *people)
         for edge in library.edges_of(subject)
-        if edge.subject_id == subject and edge.relation in _STILL and edge.mechanism == "explicit"
+        if edge.subject_id == subject and edge.relation in _RECHECKS and edge.mechanism == "explicit"
     ]
     disputes = [edge for edge in edges if edge.status == "disputed" and edge.closed_by is None]
     doubted = []
     for edge in filter(holds, edges):
         rival = next((other for other in disputes if _contests(other, edge)), None)
         if rival or _has_faded(edge, now, settings):
-            doubted.append((_STILL[edge.relation][1] + _CONFLICT_WEIGHT * bool(rival), edge, rival))
+            doubted.append((_RECHECKS[edge.relation].weight + _CONFLICT_WEIGHT * bool(rival), edge, rival))
     first = heapq.nlargest(2 * _MOST, doubted, key=lambda each: (each[0], each[1].last_said_at))
     return [
         _gap(edge, rival, priority, library)
@@ -80,9 +65,10 @@ def _has_faded(edge: Edge, now: datetime, settings: Settings) -> bool:
 
 def _gap(edge: Edge, rival: Edge | None, priority: float, library: Library | Facts) -> Gap:
     subject, thing = library.entities[edge.subject_id], library.entities[edge.object_id or ""]
+    recheck = _RECHECKS[edge.relation]
     do, be = ("Do", "Are") if subject.id == USER_ID else ("Does", "Is")
     article = "an" if edge.object[0].lower() in "aeiou" else "a"
-    question = _STILL[edge.relation][0].format(as_said(edge), do=do, be=be, who=spoken(subject), a=article)
+    question = recheck.question.format(as_said(edge), do=do, be=be, who=spoken(subject), a=article)
     why = f"It last came up in {edge.last_said_at:%B %Y}."
     if rival:
         why = "You said something since that made me unsure."
@@ -94,7 +80,7 @@ def _gap(edge: Edge, rival: Edge | None, priority: float, library: Library | Fac
         question=question,
         why=why,
         priority=round(priority, 2),
-        cues=tuple(dict.fromkeys((edge.object, *([rival.object] if rival else ()), *_CUES.get(edge.relation, ())))),
+        cues=tuple(dict.fromkeys((edge.object, *([rival.object] if rival else ()), *recheck.cues))),
         entities=(thing,) if subject.id == USER_ID else (subject, thing),
         about=(edge.id, rival.id) if rival else (edge.id,),
         claim=Claim(
@@ -110,7 +96,8 @@ def _gap(edge: Edge, rival: Edge | None, priority: float, library: Library | Fac
 def as_said(edge: Edge) -> str:
     """With the article that the user gave it: 'the Netherlands', 'a new bike'."""
     before = edge.quote.partition(edge.object)[0].lower().split() if edge.object in edge.quote else []
-    articles = [word for word in before[-2:] if word in ("a", "an", "the")] if edge.relation != "works_as" else []
+    has_its_own = edge.relation in _RECHECKS and "{a}" in _RECHECKS[edge.relation].question
+    articles = [] if has_its_own else [word for word in before[-2:] if word in ("a", "an", "the")]
     if not articles:
         return edge.object
     return f"{' '.join(before[len(before) - 1 - before[::-1].index(articles[-1]) :])} {edge.object}"

@@ -8,6 +8,8 @@ from config.schema import Settings
 from memory.facts.claims import USER, Claim, Mention
 from memory.facts.graph import USER_ID, Edge, Entity
 from memory.facts.names import thing_key
+from memory.facts.relation_columns import Form, Relation
+from memory.facts.relations import PLANS, relation_named
 from memory.facts.roles import ROLES, role_words
 from memory.facts.views import standing
 from memory.proactive.circle import INNER_CIRCLE, closeness, holds, lost_among, mention_in, spoken, tie_of
@@ -58,6 +60,10 @@ class Close(Value, frozen=True):
     def known(self, relation: str) -> Edge | None:
         return next((edge for edge in self.facts if edge.relation == relation and not edge.negated), None)
 
+    def stated(self, form: Form) -> Edge | None:
+        affirmed = (edge for edge in self.facts if not edge.negated)
+        return next((edge for edge in affirmed if relation_named(edge.relation).form == form), None)
+
 
 def circle_of(library: Library) -> list[Close]:
     """The closest first. Nobody is in it whom the user has lost, or has only been guessed to have."""
@@ -77,14 +83,14 @@ def missing(library: Library, circle: Sequence[Close], now: datetime, settings: 
         yield from _of_person(close, library)
     own = [edge for edge in library.edges_of(USER_ID) if edge.subject_id == USER_ID and holds(edge)]
     for edge in own:
-        if edge.relation == "planning" and edge.occurred is None and standing(edge, now, settings)[0] == "active":
+        if edge.relation in PLANS and edge.occurred is None and standing(edge, now, settings)[0] == "active":
             yield from _of_plan(edge, library)
-    yield from _of_user({edge.relation for edge in own})
+    yield from _of_user([relation_named(edge.relation) for edge in own])
 
 
 def _of_person(close: Close, library: Library) -> Iterator[Gap]:
     person, who, family = close.person, spoken(close.person), ROLES[close.person.role].family
-    stated = close.known("birthday")
+    stated = close.stated("birth date")
 
     def gap(kind: GapKind, question: str, lacking: str, weight: float, *cues: str, claim: Claim | None = None) -> Gap:
         return Gap(
@@ -115,7 +121,7 @@ def _of_person(close: Close, library: Library) -> Iterator[Gap]:
         claim = Claim(subject=subject, relation="birthday", object=Mention(name=month, type="value"), quote="")
         cues = ("birthday", "buying a gift", "a present", "planning a celebration", "family")
         yield gap("birthday", question, "the date of their birthday", 0.85, *cues, claim=claim)
-    if family in ("child", "grandchild") and not close.known("age") and not born.year:
+    if family in ("child", "grandchild") and not close.stated("years") and not born.year:
         yield gap("age", f"How old is {who}?", "how old they are", 0.8, "school", "toys", "activities for kids")
 
 
@@ -139,7 +145,7 @@ def _of_plan(edge: Edge, library: Library) -> Iterator[Gap]:
         cues=(edge.object, *(("travel plans", "booking flights", "booking a hotel") if is_journey else ())),
         entities=(plan,),
         about=(edge.id,),
-        claim=Claim(subject=USER, relation="planning", object=mention_in(edge, plan.id, library.entities), quote=""),
+        claim=Claim(subject=USER, relation=edge.relation, object=mention_in(edge, plan.id, library.entities), quote=""),
     )
 
 
@@ -153,8 +159,8 @@ def plan_words(edge: Edge) -> str:
     return f"{'the' if edge.object.endswith(('party', 'wedding')) else 'your'} {edge.object}"
 
 
-def _of_user(known: set[str]) -> Iterator[Gap]:
-    if known and "lives_in" not in known:
+def _of_user(known: Sequence[Relation]) -> Iterator[Gap]:
+    if known and not any(relation.home for relation in known):
         yield Gap(
             key=digest("home"),
             kind="home",
@@ -164,7 +170,7 @@ def _of_user(known: set[str]) -> Iterator[Gap]:
             priority=0.6,
             cues=("weather forecast", "restaurants near me", "things to do nearby"),
         )
-    if known and not known & {"works_as", "works_at", "studies", "is"}:
+    if known and not any(relation.livelihood for relation in known):
         yield Gap(
             key=digest("work"),
             kind="work",

@@ -26,25 +26,6 @@ _WORD = struct.Struct("<I")
 _HEAD, _TAIL = 550, 250
 _BLOCK_START, _BLOCK_END = "<experience_context", "</experience_context>"
 
-_ASKED_AS = {
-    "name": "name",
-    "age": "age",
-    "birthday": "born birth",
-    "lives_in": "home city town address based location",
-    "works_at": "job employer company",
-    "works_as": "job profession occupation career living",
-    "studies": "school college university degree major",
-    "likes": "like love enjoy favorite hobby preference",
-    "dislikes": "dislike hate avoid preference",
-    "prefers": "like favorite",
-    "wants": "wish",
-    "has_condition": "health medical condition",
-    "has_children": "children family",
-    "has_rule": "convention",
-    "decided": "decision",
-}
-"""The words that a question uses for a relation, beyond those in its statement."""
-
 
 def passage_of(item: Episode | Edge) -> str:
     if isinstance(item, Edge) and item.relation in RULES:
@@ -107,7 +88,7 @@ def keywords_of_fact(edge: Edge) -> list[str]:
     """With those that a question would use for it."""
     role = relation_named(edge.relation).role
     stated = keywords_of(word for word in words_of(edge.statement) if word not in ("user", "user's"))
-    asked_as = _kin_asked_as(role) if role else _ASKED_AS.get(edge.relation, "")
+    asked_as = _kin_asked_as(role) if role else relation_named(edge.relation).asked_as
     return list(dict.fromkeys(stated + keywords_of(words_of(asked_as))))
 
 

@@ -9,7 +9,7 @@ from datetime import datetime
 from config.schema import Settings
 from experience_memory.wire.recall import ProfileRequest, Query
 from memory.facts.graph import USER_ID, Edge
-from memory.facts.relations import RULES, relation_named
+from memory.facts.relations import relation_named
 from memory.forgetting.quiet import Quiet
 from memory.recall.block import Note
 from memory.recall.context import Composer
@@ -18,18 +18,6 @@ from memory.recall.sieve import Sieve
 from memory.recall.traits import Trait
 from memory.recall.visibility import Visibility
 
-_IMPORTANCE = {
-    "name": 1.0,
-    "lives_in": 0.9,
-    "works_as": 0.85,
-    "works_at": 0.85,
-    "has_children": 0.8,
-    "age": 0.7,
-    "studies": 0.7,
-    "planning": 0.65,
-    "birthday": 0.6,
-    "is": 0.6,
-}
 _CONSTRAINT, _CLOSE_KIN, _PREFERENCE, _OTHER, _EVENT = 1.0, 0.8, 0.55, 0.4, 0.2
 _OWN_RULE = 2.5
 _OF_SOMEONE_ELSE = 0.5
@@ -67,15 +55,15 @@ def foremost(visibility: Visibility, count: int) -> list[Edge]:
 def _importance(visibility: Visibility, edge: Edge) -> float:
     library, relation = visibility.library, relation_named(edge.relation)
     if edge.scope and visibility.sieve.scope is None:
-        return _OTHER if edge.relation in RULES else _EVENT
-    if edge.relation in RULES or (edge.scope and edge.relation == "uses"):
-        return _OWN_RULE if edge.relation in RULES and visibility.sieve.scope else _CLOSE_KIN
+        return _OTHER if relation.rule else _EVENT
+    if relation.rule or (edge.scope and relation.tool):
+        return _OWN_RULE if relation.rule and visibility.sieve.scope else _CLOSE_KIN
     if relation.role and edge.object_id == USER_ID:
         return _CLOSE_KIN if relation.cardinality == "one" or relation.role in ("son", "daughter") else _PREFERENCE
     if edge.temporal_type == "episode":
         importance = _EVENT
-    elif edge.relation in _IMPORTANCE:
-        importance = _IMPORTANCE[edge.relation]
+    elif relation.importance:
+        importance = relation.importance
     elif relation.health:
         importance = _CONSTRAINT
     else:
