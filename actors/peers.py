@@ -1,4 +1,4 @@
-"""Calling other actors by address, through proxies that have the types of the classes behind them."""
+"""Calling other actors by address, through proxies that are typed as the messages which those accept."""
 
 import asyncio
 import pickle
@@ -19,13 +19,14 @@ from memory.ports.vectors import VectorStore
 from memory.values import UserKey, partition_of
 
 if TYPE_CHECKING:
-    from actors.actor import Actor
-    from actors.background.worker import Worker
-    from actors.extractor import Extractor
-    from actors.habits.keeper import Keeper
-    from actors.proactive.engine import Engine
-    from actors.shard import Shard
-    from actors.writer.writer import Writer
+    # Only for types, so that a process does not load what the other roles' messages carry.
+    from actors.messages.actor import ActorMessages
+    from actors.messages.background import WorkerMessages
+    from actors.messages.extractor import ExtractorMessages
+    from actors.messages.habits import KeeperMessages
+    from actors.messages.proactive import EngineMessages
+    from actors.messages.shard import ShardMessages
+    from actors.messages.writer import WriterMessages
 
 _LOOKUP_PAUSE = 0.05
 
@@ -43,35 +44,36 @@ class Peers:
     def shard_number(self, user: UserKey) -> int:
         return partition_of(user, self._counts.shards)
 
-    def session(self, user: UserKey) -> "Shard":
+    def session(self, user: UserKey) -> "ShardMessages":
         return self.shard(self.shard_number(user))
 
-    def shard(self, number: int) -> "Shard":
-        return cast("Shard", _Proxy(self, Address("session", number)))
+    def shard(self, number: int) -> "ShardMessages":
+        return cast("ShardMessages", _Proxy(self, Address("session", number)))
 
-    def writer(self, user: UserKey) -> "Writer":
+    def writer(self, user: UserKey) -> "WriterMessages":
         return self.writers()[partition_of(user, self._counts.writers)]
 
-    def writers(self) -> list["Writer"]:
-        return [cast("Writer", _Proxy(self, Address("writer", number))) for number in range(self._counts.writers)]
+    def writers(self) -> list["WriterMessages"]:
+        addresses = (Address("writer", number) for number in range(self._counts.writers))
+        return [cast("WriterMessages", _Proxy(self, address)) for address in addresses]
 
-    def extractor(self, number: int) -> "Extractor":
-        return cast("Extractor", _Proxy(self, Address("extractor", number)))
+    def extractor(self, number: int) -> "ExtractorMessages":
+        return cast("ExtractorMessages", _Proxy(self, Address("extractor", number)))
 
     def address_for(self, role: str, user: UserKey) -> Address:
         return Address(role, partition_of(user, ROLES[role].count(self._deployment.settings)))
 
-    def at(self, address: Address) -> "Actor":
-        return cast("Actor", _Proxy(self, address))
+    def at(self, address: Address) -> "ActorMessages":
+        return cast("ActorMessages", _Proxy(self, address))
 
-    def proactive(self, user: UserKey) -> "Engine":
-        return cast("Engine", self.at(self.address_for("proactive", user)))
+    def proactive(self, user: UserKey) -> "EngineMessages":
+        return cast("EngineMessages", self.at(self.address_for("proactive", user)))
 
-    def habits(self, user: UserKey) -> "Keeper":
-        return cast("Keeper", self.at(self.address_for("habits", user)))
+    def habits(self, user: UserKey) -> "KeeperMessages":
+        return cast("KeeperMessages", self.at(self.address_for("habits", user)))
 
-    def background(self, user: UserKey) -> "Worker":
-        return cast("Worker", self.at(self.address_for("background", user)))
+    def background(self, user: UserKey) -> "WorkerMessages":
+        return cast("WorkerMessages", self.at(self.address_for("background", user)))
 
     def vectors(self) -> VectorStore:
         """This process's way to the vector store, which is through an actor where only one process may open it."""

@@ -14,7 +14,7 @@ from memory.ports.vectors import IndexRows, VectorStore
 from memory.values import UserKey
 
 if TYPE_CHECKING:
-    from actors.extractor import Extractor
+    from actors.messages.extractor import ExtractorMessages
 
 BATCH = 32
 
@@ -36,7 +36,7 @@ class Indexer:
     def write_off(self, user: UserKey) -> None:
         self._owed.pop(user, None)
 
-    async def settle(self, user: UserKey, extractor: "Extractor", ids: Collection[str] | None = None) -> None:
+    async def settle(self, user: UserKey, extractor: "ExtractorMessages", ids: Collection[str] | None = None) -> None:
         """Index those of the ids that are owed; by default, the oldest batch."""
         owed = self._owed.get(user, {})
         items = list(islice(owed.values(), BATCH)) if ids is None else [owed[key] for key in ids if key in owed]

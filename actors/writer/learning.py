@@ -36,7 +36,7 @@ from memory.proactive.asks import records_of
 from memory.values import UserKey, digest
 
 if TYPE_CHECKING:
-    from actors.extractor import Extractor
+    from actors.messages.extractor import ExtractorMessages
 
 _FAULTS_ALLOWED = 3
 _DEATHS_ALLOWED = 10
@@ -68,7 +68,7 @@ class Learner:
         self._outdated.add(user)
         self.schedule.add(user, "live")
 
-    async def work(self, extractor: "Extractor", *, live_only: bool) -> None:
+    async def work(self, extractor: "ExtractorMessages", *, live_only: bool) -> None:
         while True:
             user, lane = await self.schedule.next(live_only=live_only)
             try:
@@ -92,7 +92,7 @@ class Learner:
         setbacks[kind or f"fault {cause_of(error)}"] += 1
         asyncio.get_running_loop().call_later(delay_after(setbacks.total()), self.schedule.add, user, lane)
 
-    async def _job(self, user: UserKey, extractor: "Extractor", lane: Lane) -> bool:
+    async def _job(self, user: UserKey, extractor: "ExtractorMessages", lane: Lane) -> bool:
         """Returns whether there may be more to do."""
         setbacks = self._setbacks.get(user, Counter())
         async with self._committer.holding(user):
@@ -130,7 +130,9 @@ class Learner:
             return False
         return bool(episodes) or self._indexer.owes(user)
 
-    async def _index(self, user: UserKey, extractor: "Extractor", episodes: Sequence[Episode], and_later: bool) -> None:
+    async def _index(
+        self, user: UserKey, extractor: "ExtractorMessages", episodes: Sequence[Episode], and_later: bool
+    ) -> None:
         await self._indexer.settle(user, extractor, [episode.id for episode in episodes])
         if and_later:
             # While a model is away, the episodes that wait for it are still made searchable.

@@ -12,7 +12,7 @@ from memory.extraction.findings import Findings
 from memory.ports.extractor import Turn
 
 if TYPE_CHECKING:
-    from actors.extractor import Extractor
+    from actors.messages.extractor import ExtractorMessages
 
 _LONGEST_OUTAGE_PAUSE = 10
 _LONGEST_REFUSAL_PAUSE = 300
@@ -25,7 +25,7 @@ class Reader:
         self.refusal = Breaker(_LONGEST_REFUSAL_PAUSE)
         self._model = committer.deployment.settings.llm.small
 
-    async def read(self, tenant: str, turns: Sequence[Turn], extractor: "Extractor") -> list[Findings]:
+    async def read(self, tenant: str, turns: Sequence[Turn], extractor: "ExtractorMessages") -> list[Findings]:
         """The findings of the first turns, at least one."""
         if self._model.provider == "none":
             return await extractor.read_locally(turns)
@@ -39,7 +39,7 @@ class Reader:
                 return [findings]
         return await extractor.read_locally(turns[:1])
 
-    async def _ask(self, turn: Turn, extractor: "Extractor") -> Findings:
+    async def _ask(self, turn: Turn, extractor: "ExtractorMessages") -> Findings:
         waits = self._model.fallback == "queue_retry"
         if waits and not self.outage.allows():
             raise UnavailableError(self.outage.reason)

@@ -5,10 +5,11 @@ import time
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple, get_args
+from typing import Any, get_args
 
 from actors.actor import Actor
 from actors.backoff import persistently
+from actors.messages.writer import ReadingState
 from actors.partition import Partition
 from actors.writer import editing, previews
 from actors.writer.committer import Committer
@@ -42,12 +43,6 @@ _JOBS_PER_EXTRACTOR = {"local": 4, "model": 8}
 _RETENTION_EVERY = timedelta(hours=6)
 _UNREAD: tuple[State, ...] = ("queued", "leaning", "stale")
 _QUEUED = InteractionStatus(status="queued")
-
-
-class ReadingState(NamedTuple):
-    fallback_reason: str | None
-    waiting_reason: str | None
-    tokens_today: int
 
 
 class Writer(Actor):

@@ -9,10 +9,10 @@ from memory.errors import InvalidError
 from memory.habits.consent import Question
 
 if TYPE_CHECKING:
-    from actors.habits.keeper import Keeper
+    from actors.messages.habits import KeeperMessages
 
 
-def _keeper(call: Call) -> "Keeper":
+def _keeper(call: Call) -> "KeeperMessages":
     return call.service.peers.habits(call.user)
 
 

@@ -12,13 +12,13 @@ from gateway.calls import USER_PATH, Call, Nothing, Operation, repeatable
 from memory.errors import UnavailableError
 
 if TYPE_CHECKING:
-    from actors.proactive.engine import Engine
+    from actors.messages.proactive import EngineMessages
 
 _PATIENCE = 3
 """In query timeouts: a model may be wording the reply."""
 
 
-def _engine(call: Call) -> "Engine":
+def _engine(call: Call) -> "EngineMessages":
     return call.service.peers.proactive(call.user)
 
 

@@ -20,7 +20,7 @@ from memory.errors import BusyError, InvalidError, ServiceError, UnauthorizedErr
 from memory.values import UserKey
 
 if TYPE_CHECKING:
-    from actors.proactive.engine import Engine
+    from actors.messages.proactive import EngineMessages
 
 _BEARER = "bearer"
 """A browser cannot set a header, so it offers the subprotocols `bearer` and its key."""
@@ -94,7 +94,7 @@ class _Streams:
         seen = -1
         while self._open:
             try:
-                seen, users = await cast("Engine", self._service.peers.at(address)).stirred(seen, _LOOK_SECONDS)
+                seen, users = await cast("EngineMessages", self._service.peers.at(address)).stirred(seen, _LOOK_SECONDS)
             except ServiceError:
                 seen, users = -1, set()
                 await asyncio.sleep(_RETRY_SECONDS)

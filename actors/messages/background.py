@@ -1,0 +1,19 @@
+"""The messages of the background worker."""
+
+from typing import Protocol
+
+from actors.messages.actor import ActorMessages
+from experience_memory.wire.skills import Procedure, Result
+from experience_memory.wire.sources import EventVerdict, ExternalEvent, Source, SourceRequest
+from memory.values import UserKey
+
+
+class WorkerMessages(ActorMessages, Protocol):
+    async def consider(self, user: UserKey, posted: ExternalEvent) -> EventVerdict: ...
+    async def sources(self, user: UserKey) -> list[Source]: ...
+    async def add_source(self, user: UserKey, request: SourceRequest) -> Source: ...
+    async def remove_source(self, user: UserKey, name: str) -> None: ...
+    async def count_outcome(
+        self, user: UserKey, episode_id: str, skill: str, procedure: str, result: Result
+    ) -> Procedure | None: ...
+    async def procedures(self, user: UserKey) -> list[Procedure]: ...
