@@ -36,7 +36,7 @@ from memory.proactive.asks import records_of
 from memory.values import UserKey, digest
 
 if TYPE_CHECKING:
-    from actors.extractor import Extractor
+    from actors.messages.extractor import ExtractorMessages
 
 _LONG_TURN = 2000
 _FAULTS_ALLOWED = 3
@@ -69,7 +69,7 @@ class Learner:
         self._outdated.add(user)
         self.schedule.add(user, "live")
 
-    async def work(self, extractor: "Extractor", lanes: Sequence[Lane]) -> None:
+    async def work(self, extractor: "ExtractorMessages", lanes: Sequence[Lane]) -> None:
         while True:
             user, lane = await self.schedule.next(lanes)
             try:
@@ -93,7 +93,7 @@ class Learner:
         setbacks[kind or f"fault {cause_of(error)}"] += 1
         asyncio.get_running_loop().call_later(delay_after(setbacks.total()), self.schedule.add, user, lane)
 
-    async def _job(self, user: UserKey, extractor: "Extractor", lane: Lane) -> bool:
+    async def _job(self, user: UserKey, extractor: "ExtractorMessages", lane: Lane) -> bool:
         """Returns whether there may be more to do."""
         setbacks = self._setbacks.get(user, Counter())
         async with self._committer.holding(user):
@@ -134,7 +134,9 @@ class Learner:
             return False
         return bool(episodes) or self._indexer.owes(user)
 
-    async def _index(self, user: UserKey, extractor: "Extractor", episodes: Sequence[Episode], and_later: bool) -> None:
+    async def _index(
+        self, user: UserKey, extractor: "ExtractorMessages", episodes: Sequence[Episode], and_later: bool
+    ) -> None:
         await self._indexer.settle(user, extractor, [episode.id for episode in episodes])
         if and_later:
             # While a model is away, the episodes that wait for it are still made searchable.

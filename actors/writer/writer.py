@@ -5,10 +5,11 @@ import time
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple
+from typing import Any
 
 from actors.actor import Actor
 from actors.backoff import persistently
+from actors.messages.writer import ReadingState
 from actors.partition import Partition
 from actors.writer import editing, previews
 from actors.writer.committer import Committer
@@ -44,12 +45,6 @@ _LONG_JOBS_PER_EXTRACTOR = 4
 _RETENTION_EVERY = timedelta(hours=6)
 _UNREAD: tuple[State, ...] = ("queued", "leaning", "stale")
 _QUEUED = InteractionStatus(status="queued")
-
-
-class ReadingState(NamedTuple):
-    fallback_reason: str | None
-    waiting_reason: str | None
-    tokens_today: int
 
 
 class Writer(Actor):

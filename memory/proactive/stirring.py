@@ -14,7 +14,6 @@ from memory.proactive.overrides import names_of
 from memory.proactive.tact import may_tell_of_loss
 from memory.recall.library import Library
 
-_BEARING = frozenset(("birthday", "works_at", "planning", "wants"))
 _CALLS_OFF = re.compile(r"cancel|called (?:\w+ )?off|(?:pulled|dropped) out|fell through|postponed|scrapped", re.I)
 _SEARCHED = 2000
 """Searching a longer turn would take longer than it saves."""
@@ -66,11 +65,12 @@ def _bears(edge: Edge, library: Library, bygones: Bygones) -> bool:
     before = library.edges.get(edge.id)
     for each in filter(None, (edge, before)):
         ends = {each.subject_id, each.object_id or USER_ID} - {USER_ID}
-        if each.relation in _BEARING or not bygones.ids.isdisjoint(ends):
+        relation = relation_named(each.relation)
+        if each.relation == "birthday" or relation.job or relation.plan or relation.group == "wishing":
             return True
-        if may_tell_of_loss(f"{each.statement}. {each.quote}"):
+        if not bygones.ids.isdisjoint(ends) or may_tell_of_loss(f"{each.statement}. {each.quote}"):
             return True
-        may_tie = bool(relation_named(each.relation).role) or each.relation == "owns"
+        may_tie = bool(relation.role) or each.relation == "owns"
         is_of_known = any(key in library.entities and _is_someone(library.entities[key]) for key in ends)
         if may_tie and is_of_known and not (before and holds(before) and holds(edge)):
             return True

@@ -1,6 +1,7 @@
 """One user's memory in RAM, kept level with the store by applying each commit."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import repeat
 
 import numpy as np
@@ -21,6 +22,8 @@ from memory.recall.timeline import Timeline
 _MOST_EARLY_ENTRIES = 4096
 _SPARE_ROWS = 1000
 
+_Links = defaultdict[str, dict[str, None]]
+
 
 class Library:
     def __init__(self, contents: Contents, rows: IndexRows) -> None:
@@ -31,21 +34,18 @@ class Library:
         """In order of `seq`."""
         self.directory = Directory()
         self._echoes = Echoes()
-        self._edges_by_entity: dict[str, dict[str, None]] = {}
-        self._edges_by_episode: dict[str, dict[str, None]] = {}
+        self._edges_by_entity: _Links = defaultdict(dict)
+        self._edges_by_episode: _Links = defaultdict(dict)
         self._early: FIFOCache[str, tuple[bytes, Vectors]] = FIFOCache(_MOST_EARLY_ENTRIES)
         """Index entries whose item, or its new text, has not arrived."""
         for entity in contents.entities:
             self._put_entity(entity)
-        for edge in contents.edges:
-            self._put_edge(edge)
+        self._add_edges(contents.edges)
         self._index_turns(rows)
         self._index_facts(rows)
         unclaimed = set(rows.ids).difference(self.episodes, self.edges)
         orphans = [at for at, item_id in enumerate(rows.ids) if item_id in unclaimed] if unclaimed else []
-        self.add_rows(
-            IndexRows([rows.ids[at] for at in orphans], [rows.terms[at] for at in orphans], rows.vectors[orphans])
-        )
+        self.add_rows(rows.at(orphans))
 
     def __len__(self) -> int:
         """The number of episodes and facts, which its memory use follows."""
@@ -65,7 +65,9 @@ class Library:
         for entity in commit.entities:
             self._put_entity(entity)
         for edge in commit.edges:
-            self._put_edge(edge)
+            if former := self.edges.get(edge.id):
+                self._unlink(former)
+            self._add_edges([edge])
         episodes = {episode.id: episode for episode in commit.episodes}
         self.timeline.extend([episode for episode in episodes.values() if episode.id not in self.episodes])
         self.episodes.update(episodes)
@@ -120,12 +122,12 @@ class Library:
 
     def _index_turns(self, rows: IndexRows) -> None:
         episodes = list(self.episodes.values())
-        self.turns = _index_of(self.episodes, [episode.text for episode in episodes], rows)
+        self.turns = index_of(self.episodes, [episode.text for episode in episodes], rows)
         self.timeline = Timeline()
         self.timeline.extend(episodes)
 
     def _index_facts(self, rows: IndexRows) -> None:
-        self.facts = _index_of(self.edges, [edge.statement for edge in self.edges.values()], rows)
+        self.facts = index_of(self.edges, [edge.statement for edge in self.edges.values()], rows)
 
     def _index_changed(self, index: Index, items: Sequence[Episode | Edge]) -> None:
         changed = [item for item in items if not index.holds(item.id, fingerprint_of(item))]
@@ -143,13 +145,18 @@ class Library:
         if entity := self.entities.pop(entity_id, None):
             self.directory.remove(entity)
 
-    def _put_edge(self, edge: Edge) -> None:
-        if former := self.edges.get(edge.id):
-            self._unlink(former)
-        self.edges[edge.id] = edge
-        self._echoes.add(edge)
-        for links, key in self._links(edge):
-            links.setdefault(key, {})[edge.id] = None
+    def _add_edges(self, edges: Iterable[Edge]) -> None:
+        """With no call for each active one: a first query waits for this."""
+        by_entity, by_episode = self._edges_by_entity, self._edges_by_episode
+        for edge in edges:
+            self.edges[edge.id] = edge
+            by_entity[edge.subject_id][edge.id] = None
+            if edge.object_id:
+                by_entity[edge.object_id][edge.id] = None
+            for episode_id in edge.episode_ids:
+                by_episode[episode_id][edge.id] = None
+            if edge.status != "active":
+                self._echoes.add(edge)
 
     def _remove_edge(self, edge_id: str) -> None:
         if edge := self.edges.pop(edge_id, None):
@@ -162,7 +169,7 @@ class Library:
             if not links[key]:
                 del links[key]
 
-    def _links(self, edge: Edge) -> list[tuple[dict[str, dict[str, None]], str]]:
+    def _links(self, edge: Edge) -> list[tuple[_Links, str]]:
         ends = [(self._edges_by_entity, end) for end in {edge.subject_id, edge.object_id} if end]
         return ends + [(self._edges_by_episode, episode_id) for episode_id in set(edge.episode_ids)]
 
@@ -172,7 +179,7 @@ def _told_as_past(edge: Edge, episode_id: str) -> bool:
     return edge.status == "ended" and edge.closed_by in edge.evidence_ids[-1:] and edge.episode_ids[-1] == episode_id
 
 
-def _index_of(items: Mapping[str, Episode | Edge], texts: list[str], rows: IndexRows) -> Index:
+def index_of(items: Mapping[str, Episode | Edge], texts: list[str], rows: IndexRows) -> Index:
     """An entry counts if it was made from the item's present text. Each step is a loop in C, as a user is waiting."""
     ids, stored = list(items), dict(zip(rows.ids, range(len(rows.ids)), strict=True))
     places = np.fromiter(map(stored.get, ids, repeat(-1)), np.intp, len(ids))
