@@ -10,12 +10,14 @@ from memory.errors import UnavailableError
 from memory.ports.graph import GraphStore
 from memory.ports.vectors import NO_ROWS, IndexRows, VectorStore
 from memory.recall.library import Library
+from memory.recall.passages import terms_of
 from memory.values import UserKey
 
 _RETRY_SECONDS = 2.0
 _OVERHEAD_ITEMS = 50
 _ACTIVE_SECONDS = 300
 _LONG_HISTORY = 1000
+_LONG_TURN = 10_000
 _FORGETTING_SECONDS = 20
 
 
@@ -56,6 +58,7 @@ class Session:
             return self._library
         async with self._mailbox:
             if self._library is None:
+                # Whole, since every later query ranks all of it in memory.
                 contents, rows = await asyncio.gather(self._graph.load(self.user, episodes=True), self._rows())
                 # A long history would otherwise hold up the shard's other users.
                 is_long = len(contents.episodes) > _LONG_HISTORY
@@ -84,8 +87,12 @@ class Session:
                     await self._graph.ping()
                 self._library = None
             elif change.head.version > self._library.head.version:
+                # A long turn's keywords would otherwise hold up the shard's other users.
+                held = self._library.episodes
+                long = [each for each in change.episodes if len(each.text) > _LONG_TURN and each.id not in held]
+                terms = await asyncio.to_thread(lambda: {each.id: terms_of(each) for each in long}) if long else {}
                 library, self._library = self._library, None
-                library.apply(change)
+                library.apply(change, terms)
                 self._library = library
             self._changed.set()
             self._changed.clear()

@@ -22,8 +22,8 @@ from memory import browsing, documents
 from memory.changes import Commit, Head
 from memory.errors import ServiceError, UnavailableError
 from memory.facts.provenance import explained, revisions_of
-from memory.ports.graph import Contents, GraphStore
-from memory.ports.vectors import IndexRows, Vectors, VectorStore
+from memory.ports.graph import Contents
+from memory.ports.vectors import IndexRows, Vectors
 from memory.proactive.bygones import Bygones
 from memory.proactive.fit import Opening, Talk, standing_gaps
 from memory.proactive.gaps import Gap, circle_of
@@ -36,16 +36,17 @@ from memory.values import UserKey, partition_of
 
 _HEAD_START_SECONDS = 0.05
 """For the answer to leave before a load takes the interpreter."""
-_LONG_HISTORY = {True: 5000, False: 1000}
-"""Up to so many turns, in SQLite or on a server, loading them all is about as quick as searching the stores."""
+_LONG_EMBEDDED, _LONG_HOSTED = 5000, 1000
+"""Up to so many turns, loading them all is about as quick as searching the stores."""
 
 
 class Shard(Actor):
     async def start(self) -> None:
-        self._graph, vectors = await self._open_stores()
-        self._shortlister = Shortlister(self._graph, vectors)
-        # A long load would keep all that someone is waiting for in line behind it.
-        self._loading_stores = await self._open_stores()
+        self._graph = graph_store(self.deployment.settings.storage, self.deployment.data_dir)
+        self._vectors = self.peers.vectors()
+        await self._graph.open()
+        await self._vectors.open()
+        self._shortlister = Shortlister(self._graph, self._vectors)
         self._embedder = self.deployment.embedder()
         self._sessions: OrderedDict[UserKey, Session] = OrderedDict()
         """The least recently used first."""
@@ -78,8 +79,10 @@ class Shard(Actor):
         notes = [*notes, *await self._attention.notes(user, library, request, now, settings)]
         return Profile(context=profile(library, request, now, settings, notes))
 
-    async def openings(self, user: UserKey, talk: Talk) -> list[Opening]:
-        """The user's gaps, each with how well it fits the conversation."""
+    async def openings(self, user: UserKey, talk: Talk, *, waits: bool) -> list[Opening]:
+        """The user's gaps, each with how well it fits the conversation. Unless it `waits`, none before a long load."""
+        if not waits and await self._long_and_cold(user):
+            return []
         library = await self._library(user)
         settings = self.deployment.settings_of(library.head)
         openings = await self._attention.openings(library, talk, self.clock.now(), settings)
@@ -143,6 +146,8 @@ class Shard(Actor):
     async def follow(self, changes: Sequence[tuple[UserKey, Commit | IndexRows | None]]) -> None:
         for user, change in changes:
             if session := self._sessions.get(user):
+                if isinstance(change, Commit):
+                    self._attention.expect(user, change)
                 await session.follow(change)
 
     async def resync(self, partition: int, partitions: int) -> None:
@@ -155,7 +160,7 @@ class Shard(Actor):
 
     def _session(self, user: UserKey) -> Session:
         if user not in self._sessions:
-            self._sessions[user] = Session(user, *self._loading_stores)
+            self._sessions[user] = Session(user, self._graph, self._vectors)
         self._sessions.move_to_end(user)
         return self._sessions[user]
 
@@ -166,27 +171,26 @@ class Shard(Actor):
         self, user: UserKey, shortlist: Callable[[UserKey, Head, Settings], Awaitable[Library | None]]
     ) -> Library:
         """Where the history is long and not in memory, a stand-in for it, and the session loads afterwards."""
-        if not self._session(user).is_loaded:
-            with suppress(UnavailableError):
-                head = await self._graph.head(user)
-                is_long = (
-                    head.last_seq > _LONG_HISTORY[self.deployment.settings.storage.vector_store.provider == "sqlite"]
-                )
-                if is_long and (found := await shortlist(user, head, self.deployment.settings_of(head))) is not None:
-                    self.keep_running(self._load_soon(user))
-                    return found
+        with suppress(UnavailableError):
+            head = await self._long_and_cold(user)
+            if head and (found := await shortlist(user, head, self.deployment.settings_of(head))) is not None:
+                self.keep_running(self._load_soon(user))
+                return found
         return await self._library(user)
+
+    async def _long_and_cold(self, user: UserKey) -> Head | None:
+        if self._session(user).is_loaded:
+            return None
+        head, is_embedded = (
+            await self._graph.head(user),
+            self.deployment.settings.storage.vector_store.provider == "sqlite",
+        )
+        return head if head.last_seq > (_LONG_EMBEDDED if is_embedded else _LONG_HOSTED) else None
 
     async def _load_soon(self, user: UserKey) -> None:
         await asyncio.sleep(_HEAD_START_SECONDS)
         with suppress(ServiceError):
             await self._library(user)
-
-    async def _open_stores(self) -> tuple[GraphStore, VectorStore]:
-        graph, vectors = graph_store(self.deployment.settings.storage, self.deployment.data_dir), self.peers.vectors()
-        await graph.open()
-        await vectors.open()
-        return graph, vectors
 
     async def _warm_up(self) -> None:
         """Loading the model for other languages takes longer than a query may."""

@@ -11,6 +11,7 @@ from experience_memory.wire.interactions import EpisodePage, EpisodesRequest
 from memory.episodes import Episode
 from memory.errors import InvalidError, NotFoundError
 from memory.facts.graph import Edge, Entity
+from memory.facts.relations import relation_named
 from memory.facts.views import birthday_among, standing, view_edge, view_entity, view_episode
 from memory.forgetting.words import FORGOTTEN
 from memory.recall.library import Library
@@ -35,7 +36,8 @@ def entity_by_id(entities: Mapping[str, Entity], entity_id: str) -> Entity:
 
 
 def viewed(library: Library, edge: Edge, now: datetime, settings: Settings) -> wire.Edge:
-    birthday = birthday_among(library.edges_of(edge.subject_id), edge.subject_id) if edge.relation == "age" else None
+    is_an_age = relation_named(edge.relation).form == "years"
+    birthday = birthday_among(library.edges_of(edge.subject_id), edge.subject_id) if is_an_age else None
     return view_edge(edge, now, settings, birthday)
 
 

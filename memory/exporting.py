@@ -15,6 +15,7 @@ from config.schema import Settings
 from experience_memory.wire import graph as wire
 from experience_memory.wire.portability import EXPORT_FORMAT, ExportFormat
 from memory.changes import Event, Head
+from memory.facts.relations import BIRTHDAYS
 from memory.facts.views import birthday_among, view_edge, view_entity
 from memory.forgetting.state import MUTE
 from memory.formats.upgrading import FORMAT
@@ -63,7 +64,7 @@ class Everything(NamedTuple):
     def facts(self) -> list[tuple[wire.Edge, str]]:
         """Each with its latest quote."""
         edges = sorted(self.contents.edges, key=lambda edge: (edge.subject, edge.subject_id, edge.recorded_at, edge.id))
-        birthdays = [edge for edge in edges if edge.relation == "birthday"]
+        birthdays = [edge for edge in edges if edge.relation in BIRTHDAYS]
         return [
             (view_edge(edge, self.now, self.settings, birthday_among(birthdays, edge.subject_id)), edge.quote)
             for edge in edges
@@ -96,7 +97,7 @@ def _exported(record: Record, contents: Contents) -> dict[str, object]:
     """A person's id may be another after an import, so a reminder also names the evidence of their birthday."""
     about = record.about
     if record.kind == reminders.KIND:
-        birthdays = (edge for edge in contents.edges if (edge.subject_id, edge.relation) == (record.key, "birthday"))
+        birthdays = (edge for edge in contents.edges if edge.subject_id == record.key and edge.relation in BIRTHDAYS)
         about += tuple(edge.evidence_ids[0] for edge in birthdays)
     return msgspec.structs.asdict(record) | {"body": msgspec.Raw(record.body), "about": about}
 

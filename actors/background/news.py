@@ -14,7 +14,6 @@ from actors.logs import cause_of, log
 from actors.partition import Partition
 from memory.outside.concerns import Text
 from memory.outside.events import OutsideEvent
-from memory.outside.relevance import NEWS_WEIGHTS
 from memory.outside.watches import switched_off, wait_after
 from memory.ports.graph import GraphStore
 from memory.ports.records import SERVICE
@@ -95,6 +94,6 @@ class NewsPoller:
         except Exception:
             self.forget([user])
             raise
-        interests += [frozenset(s.split()) for each in scene.concerns if each.kind in NEWS_WEIGHTS for s in each.stems]
+        interests += [frozenset(s.split()) for each in scene.concerns if each.alerts.news for s in each.stems]
         if interests and not switched_off("news", scene.settings, self._actor.deployment.settings):
             await self._announcer.announce(user, articles, scene)

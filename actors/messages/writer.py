@@ -11,6 +11,7 @@ from experience_memory.wire.forgetting import Preview
 from experience_memory.wire.interactions import InteractionStatus, RereadRequest
 from memory.facts.graph import Evidence
 from memory.forgetting.state import Order
+from memory.journal import FactChanges
 from memory.restoring import Restoration
 from memory.values import UserKey
 
@@ -23,7 +24,8 @@ class ReadingState(NamedTuple):
 
 class WriterMessages(ActorMessages, Protocol):
     async def wake(self) -> None: ...
-    async def drain(self) -> None: ...
+    async def drain(self, user: UserKey | None = None) -> None: ...
+    async def facts_since(self, user: UserKey, version: int, wanted: int) -> FactChanges | None: ...
     async def watch(self, user: UserKey) -> None: ...
     async def conclude(
         self, user: UserKey, generation: int, evidence: Sequence[Evidence], withdrawn: Collection[str] = ()

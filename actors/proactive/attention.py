@@ -18,6 +18,7 @@ from experience_memory.wire.recall import ProfileRequest, Query
 from memory.changes import Commit
 from memory.errors import NotFoundError, UnavailableError
 from memory.facts.graph import Edge
+from memory.facts.relations import BIRTHDAYS
 from memory.forgetting.quiet import Quiet, notes_of
 from memory.ports.records import RecordStore
 from memory.ports.vectors import Embedder, Vectors
@@ -101,7 +102,7 @@ class Attention:
         """A query gets the reminders of those it names; a profile, or a query that looks ahead, those that are near."""
         if request.audience == "group" or request.max_tokens < _LEAST_TOKENS or not self._birthdays_in(library):
             return []
-        if isinstance(request, Query) and (request.as_of or request.relation not in (None, "birthday")):
+        if isinstance(request, Query) and (request.as_of or request.relation not in (None, *BIRTHDAYS)):
             return []
         with suppress(UnavailableError, TimeoutError):
             async with asyncio.timeout(_CHOICES_SECONDS):

@@ -45,7 +45,7 @@ async def probe(
     last = next((turn for turn in reversed(earlier) if turn.role == "user"), None)
     tone = tone_of(request.channel or (last.channel if last else None))
     occasion = occasion._replace(is_spoken=tone == "spoken")
-    openings = await peers.session(user).openings(user, _talk(request, last, earlier))
+    openings = await peers.session(user).openings(user, _talk(request, last, earlier), waits=not in_block)
     chosen = probing.choose(openings, state.agenda, occasion, settings)
     state.agenda = probing.with_misses(state.agenda, openings, occasion, settings)
     if chosen is None:

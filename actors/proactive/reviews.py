@@ -22,6 +22,7 @@ from config.schema import Settings
 from experience_memory.wire.proactive import Reminder, Starter
 from memory.errors import ConflictError, ServiceError, UnavailableError
 from memory.facts.graph import USER_ID
+from memory.facts.relations import BIRTHDAYS
 from memory.ports.graph import GraphStore
 from memory.proactive import own_reminders
 from memory.proactive.asks import ASKED
@@ -68,7 +69,7 @@ class Reviews:
     async def review(self, state: ProactiveState) -> Outbound:
         user, facts = state.user, await state.facts()
         state.agenda = replace(state.agenda, due_at=None)
-        birthdays = {edge.id for edge in facts.current("birthday") if edge.subject_id != USER_ID}
+        birthdays = {edge.id for edge in facts.among(BIRTHDAYS) if edge.subject_id != USER_ID}
         outbound = await Outbound.of(state)
         reminders: list[Reminder] = []
         if birthdays or outbound.starters or facts.has_prospects or await self._graph.records(user, own_reminders.KIND):

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 import msgspec
 
 from adapters.reader.candidates import Candidate, Grounds
+from memory.facts.relations import relations_where
 
 KINDS = ("person", "open", "taste", "wish", "change", "named")
 FEATURES = len(KINDS) + len(Grounds._fields) + 2
 _USUAL_TOKENS = 20
 _LENIENCE = 0.12
-_COSTLY = ("allergic_to", "name")
+_COSTLY = relations_where(lambda relation: relation.costly_to_miss)
 
 
 class Calibration(msgspec.Struct, frozen=True):

@@ -85,7 +85,7 @@ class SqliteStore:
     def __init__(self, path: Path, layout: Layout) -> None:
         self._path = path
         self._layout = layout
-        self._lanes: dict[Literal["read", "write"], _Lane] = {}
+        self._lanes: dict[Literal["read", "load", "write"], _Lane] = {}
 
     async def open(self) -> None:
         await self._open(upgrading=False)
@@ -101,7 +101,7 @@ class SqliteStore:
             return
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
             raise SetupError(f"this Python has SQLite {sqlite3.sqlite_version}; use one with SQLite 3.38 or later")
-        self._lanes = {"read": _Lane(self._path), "write": _Lane(self._path)}
+        self._lanes = {"read": _Lane(self._path), "load": _Lane(self._path), "write": _Lane(self._path)}
         try:
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             # SQLite gives the log and its index the mode of this file.
@@ -133,10 +133,14 @@ class SqliteStore:
     async def _read(self, work: Callable[[Connection], T]) -> T:
         return await self._run("read", lambda db: _transaction(db, "BEGIN", work))
 
+    async def _load(self, work: Callable[[Connection], T]) -> T:
+        """For all of a user's rows, which small reads must not wait for."""
+        return await self._run("load", lambda db: _transaction(db, "BEGIN", work))
+
     async def _write(self, work: Callable[[Connection], T]) -> T:
         return await self._run("write", lambda db: _transaction(db, "BEGIN IMMEDIATE", work))
 
-    async def _run(self, lane: Literal["read", "write"], work: Callable[[Connection], T]) -> T:
+    async def _run(self, lane: Literal["read", "load", "write"], work: Callable[[Connection], T]) -> T:
         if lane not in self._lanes:
             raise UnavailableError(f"{self._path} is not open")
         return await self._lanes[lane].run(work)

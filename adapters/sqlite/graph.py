@@ -78,7 +78,7 @@ class SqliteGraph(SqliteStore):
                 sorted(turns, key=attrgetter("seq")),
             )
 
-        return await self._read(work)
+        return await (self._load if episodes or evidence else self._read)(work)
 
     async def evidence(self, user: UserKey, ids: Collection[str]) -> list[Evidence]:
         return await self._select(Evidence, f"evidence WHERE owner = ? AND {_AMONG}", user, slots.as_list([*ids]))

@@ -56,8 +56,11 @@ class Sketch(NamedTuple):
         return _SHAPE.pack(*self.signs.shape) + b"".join(part.tobytes() for part in parts)
 
     def followed_by(self, other: "Sketch") -> "Sketch":
-        moved = other._replace(postings=other.postings + len(self.entries))
-        return Sketch(*map(np.concatenate, zip(self, moved, strict=True)))
+        return Sketch(
+            np.concatenate([self.entries, other.entries]),
+            np.concatenate([self.signs, other.signs]),
+            np.concatenate([self.postings, other.postings + len(self.entries)]),
+        )
 
     def without(self, entries: Collection[int]) -> "Sketch":
         kept = ~np.isin(self.entries, list(entries))

@@ -74,7 +74,7 @@ class SqliteVectors(SqliteStore):
         await self._write(work)
 
     async def load(self, user: UserKey) -> IndexRows:
-        return await self._read(lambda db: self._rows(db, digest(*user)))
+        return await self._load(lambda db: self._rows(db, digest(*user)))
 
     async def fetch(self, user: UserKey, ids: Collection[str]) -> IndexRows:
         return await self._read(lambda db: self._rows(db, digest(*user), _WITH_IDS, slots.as_list([*ids])))

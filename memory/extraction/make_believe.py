@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from memory.extraction.spans import Span, plain, sentences
+from memory.scanning import matches
 
 _LEAD = (
     r"(?:^|[,;:(] ?|\b(?:let'?s|let us|please|(?:can|could|shall|will) (?:you|we)|(?:want|like|need) you to) )"
@@ -75,12 +76,12 @@ def role_play(text: str) -> Iterator[Span]:
     playing = False
     for sentence in sentences(text):
         words = sentence.of(lowered)
-        if _LEAVES_SCENE.search(words) or _ASIDE.match(words):
+        if next(matches(_LEAVES_SCENE, words), None) or _ASIDE.match(words):
             playing = False
         playing = playing or _CASTS_BOTH.match(lowered, sentence.start) is not None
         if playing:
             yield sentence
-        elif not _LEAVES_SCENE.search(words) and (cue := _STARTS_SCENE.search(words)):
+        elif not next(matches(_LEAVES_SCENE, words), None) and (cue := next(matches(_STARTS_SCENE, words), None)):
             playing = not _only_hires_helper(words)
             yield Span(sentence.start + cue.start(), sentence.end)
 
@@ -91,11 +92,11 @@ def fiction(text: str) -> Iterator[Span]:
     telling = commissioned = False
     for sentence in sentences(text):
         words = sentence.of(lowered)
-        if _LEAVES_SCENE.search(words) or _ASIDE.match(words):
+        if next(matches(_LEAVES_SCENE, words), None) or _ASIDE.match(words):
             telling = commissioned = False
         elif commissioned or (telling and _CONTINUES_FICTION.match(words)):
             yield sentence
-        elif cue := _STARTS_FICTION.search(words):
+        elif cue := next(matches(_STARTS_FICTION, words), None):
             telling = True
             commissioned = bool(cue["opening"]) or cue["premise"] not in (None, "about a", "about an")
             yield Span(sentence.start + max(cue.start("premise"), cue.start()), sentence.end)
@@ -109,13 +110,13 @@ def in_character(earlier: Iterable[str], text: str) -> Span:
     for turn in map(plain, earlier):
         for sentence in sentences(turn):
             words = sentence.of(turn)
-            if _LEAVES_SCENE.search(words):
+            if next(matches(_LEAVES_SCENE, words), None):
                 playing = False
-            elif (cue := _STARTS_SCENE.search(words)) and not _only_hires_helper(words):
+            elif (cue := next(matches(_STARTS_SCENE, words), None)) and not _only_hires_helper(words):
                 # "Pretend you're a pirate" gives the writer no part, so their later turns are their own.
                 start = sentence.start + cue.start()
                 playing = playing or bool(_STARTS_GAME.search(words) or _HAS_PART.search(turn, start, start + 300))
     if not playing:
         return Span(0, 0)
-    leaves = _LEAVES_SCENE.search(plain(text))
+    leaves = next(matches(_LEAVES_SCENE, plain(text)), None)
     return Span(0, leaves.start() if leaves else len(text))

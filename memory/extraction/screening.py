@@ -1,7 +1,10 @@
 """What every claim must pass, in any language and whoever made it, once its quote is known to be the turn's."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from functools import cache
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -13,14 +16,17 @@ from memory.facts.sensitivity import is_health
 from memory.ports.extractor import SENSITIVE, UNOWNED, Mark
 
 _NO_CLAIM = (*UNOWNED, "forget", "purge", "unmentioned", "restored")
+_START = attrgetter("start")
 _MARKER = re.compile(r"\[(?:redacted|forgotten)|(?:redacted|forgotten)\]|^redacted$", re.IGNORECASE)
 
 
 def screened(claims: Iterable[Claim], text: str, marks: Sequence[Mark] = ()) -> list[Claim]:
     """Each once, in its firmest form. Health is never inferred."""
     kept: dict[tuple[object, ...], Claim] = {}
+    find = cache(text.find)
+    longest, marks = max((mark.end - mark.start for mark in marks), default=0), sorted(marks, key=_START)
     for claim in filter(_is_well_formed, claims):
-        kinds = _kinds_of(claim, text, marks)
+        kinds = _kinds_of(claim, find(claim.quote), marks, longest) if marks else set()
         # Who has the condition is someone's relative all the same.
         if not (kinds.isdisjoint(SENSITIVE) or relation_named(claim.relation).role or claim.object.is_someone):
             claim = replace(claim, sensitive=True)
@@ -30,11 +36,11 @@ def screened(claims: Iterable[Claim], text: str, marks: Sequence[Mark] = ()) -> 
     return list(kept.values())
 
 
-def _kinds_of(claim: Claim, text: str, marks: Sequence[Mark]) -> set[str]:
+def _kinds_of(claim: Claim, start: int, marks: Sequence[Mark], longest: int) -> set[str]:
     """Of the sentence of its quote that names its object."""
-    start = text.find(claim.quote) if marks else -1
     at = start + max(plain(claim.quote).find(plain(claim.object.name)), 0)
-    return {mark.kind for mark in marks if start >= 0 and mark.start <= at < mark.end}
+    near = marks[bisect_right(marks, at - longest, key=_START) : bisect_right(marks, at, key=_START)]
+    return {mark.kind for mark in near if start >= 0 and at < mark.end}
 
 
 def _is_well_formed(claim: Claim) -> bool:

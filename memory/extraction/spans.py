@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from memory.scanning import matches
+
 
 class Span(NamedTuple):
     start: int
@@ -32,7 +34,7 @@ def trimmed(text: str, start: int, end: int) -> Span:
 
 
 def sentences(text: str) -> list[Span]:
-    ends = [match.end() for match in _SENTENCE_END.finditer(text)]
+    ends = [match.end() for match in matches(_SENTENCE_END, text)]
     spans = (trimmed(text, start, end) for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
     return [span for span in spans if span.start < span.end]
 

@@ -11,6 +11,7 @@ from memory.extraction.spans import Span
 from memory.facts.graph import USER_ID
 from memory.facts.ledger import Ledger
 from memory.facts.people import Person
+from memory.facts.relations import relations_where, tie_for
 from memory.facts.roles import ROLES, could_be_called, role_named, role_words
 from memory.forgetting.passages import Clause, Passage, Passages
 from memory.forgetting.pronouns import ANOTHER, LISTENER, ONESELF
@@ -49,7 +50,8 @@ class Someone(NamedTuple):
         if not (role := person.role):
             return cls(names, "", (), sources, False)
         words = [role_words(role), *ROLES[role].synonyms]
-        in_other_words = {item.claim.quote: None for item in told if item.claim.relation in (f"{role}_of", "owns")}
+        ties = (tie_for(role), *relations_where(lambda relation: relation.ownership))
+        in_other_words = {item.claim.quote: None for item in told if item.claim.relation in ties}
         for quote in islice((each for each in in_other_words if set(words).isdisjoint(words_of(each))), _QUOTES_READ):
             said = (quote[mark.start : mark.end] for mark in senses.roles(quote) if mark.kind == role)
             words += [each for each in said if each.casefold() not in map(str.casefold, names)]

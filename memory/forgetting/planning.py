@@ -15,7 +15,7 @@ from memory.facts.graph import Edge, Evidence
 from memory.facts.kindred import are_kindred
 from memory.facts.ledger import Ledger
 from memory.facts.likeness import is_same_one
-from memory.facts.relations import RELATIONS, relation_named
+from memory.facts.relations import RELATIONS, relation_named, relations_where
 from memory.forgetting import traces, undoing
 from memory.forgetting.passages import Passage, Passages
 from memory.forgetting.people import PeopleSearch, Someone
@@ -29,7 +29,7 @@ TELLS = {"user": 0.5, "assistant": 0.4}
 """How likely a clause must be to give it away. The assistant's words are cheap, and the user's are not."""
 
 _SURELY = 0.75
-_VAGUE = ("is", "has", "does", "did")
+_VAGUE = relations_where(lambda relation: relation.vague)
 _GIVEN = ("subject", "relation", "object", "evidence", "when")
 
 
@@ -324,7 +324,8 @@ def _bearer(edge: Edge) -> str | None:
     """For a fact that says what someone is to the user, who that is."""
     if relation_named(edge.relation).role:
         return edge.subject_id
-    return edge.object_id if edge.relation == "owns" and edge.predicate != f"owns {edge.object}" else None
+    relation = relation_named(edge.relation)
+    return edge.object_id if relation.ownership and edge.predicate != relation.wording.format(edge.object) else None
 
 
 def _is_tie(item: Evidence) -> bool:

@@ -14,6 +14,7 @@ import numpy as np
 from memory.extraction.spans import Span
 from memory.facts.graph import USER_ID
 from memory.facts.ledger import Ledger
+from memory.facts.relations import relation_named
 from memory.facts.roles import role_named
 from memory.facts.sensitivity import is_health
 from memory.forgetting.passages import Clause, Passage, Passages
@@ -163,7 +164,7 @@ class Suspects:
             trace.kind == "turn",
             trace.is_sensitive,
             trace.subject_id == USER_ID,
-            trace.relation in ("age", "birthday"),
+            relation_named(trace.relation).form in ("years", "birth date"),
             trace.thing[:1].isupper() and trace.kind == "fact",
             math.log(len(trace.phrase.words) or 1),
         ]
@@ -225,7 +226,8 @@ class Suspects:
 
 def _hits(trace: Trace, passage: Passage) -> list[Token]:
     hits = trace.phrase.hits(passage.tokens)
-    return [hit for hit in hits if trace.relation != "age" or not _A_UNIT.match(passage.text, hit.span.end)]
+    is_an_age = relation_named(trace.relation).form == "years"
+    return [hit for hit in hits if not is_an_age or not _A_UNIT.match(passage.text, hit.span.end)]
 
 
 def _likeliest(passage: Passage) -> list[Clause]:

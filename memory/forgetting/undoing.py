@@ -129,7 +129,7 @@ def _still_known(
     names = (getattr(item.claim, side).name for item in told for side in SIDES)
     name = next((each for each in names if each in person.aliases and Phrase(each).is_in(said)), "")
     role = person.role if keeps_role else ""
-    is_stated = any(relation_named(item.claim.relation).role or item.claim.relation == "owns" for item in told)
+    is_stated = any(relation_named(item.claim.relation).is_tie for item in told)
     if role and not (is_stated or any(Phrase(word).is_in(said) for word in (role_words(role), *ROLES[role].synonyms))):
         role = ""
     return Mention(name=name, type="pet" if person.pet else "person", role=role) if name or role else None

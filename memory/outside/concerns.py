@@ -43,10 +43,6 @@ class Concern(NamedTuple):
     """Apple is not an apple, nor Reading reading."""
 
     @property
-    def kind(self) -> str:
-        return self.edge.relation
-
-    @property
     def alerts(self) -> Alerts:
         return _OF_KIN if self.relation.role else self.relation.alerts
 

@@ -11,12 +11,10 @@ from config.schema import Settings
 from experience_memory.wire.proactive import StarterType
 from memory.background.grounds import is_delicate
 from memory.facts.names import name_key
-from memory.facts.relations import relations_where
 from memory.outside.concerns import Concern, Text, destination, told
 from memory.outside.events import SEVERITIES, OutsideEvent, link, one_line, quoted
 from memory.proactive.suggestions import Proposal, Suggestion
 
-NEWS_WEIGHTS = relations_where(lambda relation: relation.alerts.news)
 _URGENCY = {"advisory": 0.5, "watch": 0.75, "warning": 0.95, "emergency": 1.0}
 _ONLY_IN_SUMMARY = 0.72
 _UNDATED_TRIP = 0.4

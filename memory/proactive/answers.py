@@ -14,6 +14,7 @@ from memory.extraction.own_words import own_words
 from memory.facts.claims import Claim
 from memory.facts.graph import Edge
 from memory.facts.names import thing_key
+from memory.facts.relations import BIRTHDAYS
 from memory.ports.extractor import Turn
 from memory.proactive.gaps import Gap
 from memory.recall.words import keywords_of, words_of
@@ -188,8 +189,8 @@ def with_answer(findings: Findings, question: Question, answer: Episode) -> Find
     def is_replaced(claim: Claim) -> bool:
         if asked is None:
             return len(words) <= _LONGEST_CHATTER and not _CHATTER.isdisjoint(words)
-        if asked.relation == "birthday":
-            return stated is not None and claim.relation == "birthday"
+        if asked.relation in BIRTHDAYS:
+            return stated is not None and claim.relation in BIRTHDAYS
         is_same = (
             thing_key(claim.object.name) == thing_key(asked.object.name) and claim.subject.type == asked.subject.type
         )

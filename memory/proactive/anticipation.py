@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from experience_memory.wire.proactive import Reminder
 from memory.facts.graph import USER_ID, Edge, Entity
+from memory.facts.relations import PASTIMES, PLANS, WISHES
 from memory.proactive.circle import INNER_CIRCLE, closeness, spoken
 from memory.proactive.doubts import as_said
 from memory.proactive.gaps import plan_words
@@ -39,9 +40,9 @@ def windows(facts: Facts, reminders: Iterable[Reminder]) -> Iterator[Window]:
     for reminder in reminders:
         if reminder.status != "dismissed" and reminder.edge_id in facts.edges:
             yield from _of_birthday(reminder, facts)
-    for edge in facts.current("planning", USER_ID, facts.now - _DAY):
+    for edge in facts.among(PLANS, USER_ID, facts.now - _DAY):
         yield from _of_plan(edge, facts)
-    for edge in facts.current("wants", since=facts.now - _WISH_IS_FRESH):
+    for edge in facts.among(WISHES, since=facts.now - _WISH_IS_FRESH):
         yield from _of_wish(edge, facts)
 
 
@@ -92,8 +93,8 @@ def _of_birthday(reminder: Reminder, facts: Facts) -> Iterator[Window]:
 
 def _ideas(person: Entity, facts: Facts) -> list[Edge]:
     """What they want, or else what they like."""
-    for relations in (("wants",), ("likes", "interested_in")):
-        edges = [edge for relation in relations for edge in facts.current(relation, person.id)]
+    for relations in (WISHES, PASTIMES):
+        edges = facts.among(relations, person.id)
         fitting = [edge for edge in edges if facts.confidence(edge) >= 0.5 and not is_sensitive_fact(edge)]
         if fitting:
             return sorted(fitting, key=lambda edge: (-edge.confidence, edge.id))[:_MOST_IDEAS]
@@ -103,7 +104,7 @@ def _ideas(person: Entity, facts: Facts) -> list[Edge]:
 def _prompt(who: str, ideas: list[Edge]) -> str:
     if not ideas:
         return ""
-    if ideas[0].relation == "wants":
+    if ideas[0].relation in WISHES:
         return f"If you're after a present, you mentioned that {who} might like {' or '.join(map(as_said, ideas))}."
     return f"If you're after a present, {who} likes {' and '.join(edge.object for edge in ideas)}."
 

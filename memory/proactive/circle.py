@@ -90,7 +90,7 @@ def _said_of(person: Entity, among: Mask, library: Library) -> Iterator[tuple[st
 
 
 def _is_a_tie(edge: Edge) -> bool:
-    return bool(relation_named(edge.relation).role) or edge.relation == "owns"
+    return relation_named(edge.relation).is_tie
 
 
 def spoken(entity: Entity) -> str:

@@ -57,9 +57,6 @@ class Close(Value, frozen=True):
     facts: tuple[Edge, ...]
     """The current ones with them as the subject, denials too."""
 
-    def known(self, relation: str) -> Edge | None:
-        return next((edge for edge in self.facts if edge.relation == relation and not edge.negated), None)
-
     def stated(self, form: Form) -> Edge | None:
         affirmed = (edge for edge in self.facts if not edge.negated)
         return next((edge for edge in affirmed if relation_named(edge.relation).form == form), None)

@@ -7,6 +7,7 @@ from config.schema import Settings
 from experience_memory.wire.proactive import Reminder, ReminderStatus
 from experience_memory.wire.recall import Query
 from memory.facts.graph import USER_ID, Edge, Entity
+from memory.facts.relations import BIRTHDAYS
 from memory.proactive.circle import closeness, holds, lost_among, spoken
 from memory.proactive.hours import day_words, local_day, start_of
 from memory.proactive.overrides import own_rules
@@ -34,7 +35,7 @@ def birthdays_in(library: Library) -> list[Edge]:
     birthdays = [
         edge
         for edge in library.edges.values()
-        if edge.relation == "birthday" and holds(edge) and edge.subject_id != USER_ID
+        if edge.relation in BIRTHDAYS and holds(edge) and edge.subject_id != USER_ID
         if (born := parse_birthday(edge.object)) and born.month and born.day
         if closeness(library.entities[edge.subject_id], library.edges_of(edge.subject_id))
     ]

@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 
 from config.schema import Settings
 from memory.facts.graph import USER_ID, Edge, Entity
-from memory.facts.relations import relation_named
+from memory.facts.relations import BIRTHDAYS, PLANS, WISHES, relation_named
 from memory.facts.sensitivity import is_health
 from memory.facts.views import standing
 from memory.forgetting.quiet import Quiet
@@ -35,7 +35,7 @@ class Facts:
 
     @property
     def has_prospects(self) -> bool:
-        return any(map(self._catalogue.has_active, ("planning", "wants")))
+        return any(map(self._catalogue.has_active, (*PLANS, *WISHES)))
 
     def edges_of(self, entity_id: str) -> list[Edge]:
         return self._catalogue.edges_of(entity_id)
@@ -53,11 +53,16 @@ class Facts:
         return any(loss.takes(text, said_at) for loss in (*self.bygones.losses, *muted))
 
     def current(self, relation: str, subject_id: str | None = None, since: datetime | None = None) -> list[Edge]:
+        return self.among((relation,), subject_id, since)
+
+    def among(
+        self, relations: tuple[str, ...], subject_id: str | None = None, since: datetime | None = None
+    ) -> list[Edge]:
         """With `since`, it may leave out those that were said, and were to happen, before then."""
         if subject_id is None or subject_id == USER_ID:
-            edges = self._catalogue.active(relation, since)
+            edges = [edge for relation in relations for edge in self._catalogue.active(relation, since)]
         else:
-            edges = [edge for edge in self.edges_of(subject_id) if edge.relation == relation]
+            edges = [edge for edge in self.edges_of(subject_id) if edge.relation in relations]
         chosen = (edge for edge in edges if subject_id in (None, edge.subject_id))
         return [edge for edge in chosen if not edge.negated and self.confidence(edge)]
 
@@ -80,7 +85,7 @@ class Facts:
 
     def day_of(self, edge: Edge) -> date | None:
         """The next birthday, or the day on which a plan begins."""
-        if edge.relation == "birthday":
+        if edge.relation in BIRTHDAYS:
             born = parse_birthday(edge.object)
             return born and next_birthday(born, self.today)
         if edge.occurred is None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from memory.changes import Commit
 from memory.episodes import Episode
 from memory.facts.graph import USER_ID, Edge, Entity
-from memory.facts.relations import relation_named
+from memory.facts.relations import BIRTHDAYS, relation_named
 from memory.facts.roles import ROLES
 from memory.proactive.bygones import Bygones
 from memory.proactive.circle import holds, lost_among
@@ -66,13 +66,12 @@ def _bears(edge: Edge, library: Library, bygones: Bygones) -> bool:
     for each in filter(None, (edge, before)):
         ends = {each.subject_id, each.object_id or USER_ID} - {USER_ID}
         relation = relation_named(each.relation)
-        if each.relation == "birthday" or relation.job or relation.plan or relation.group == "wishing":
+        if each.relation in BIRTHDAYS or relation.job or relation.plan or relation.is_wish:
             return True
         if not bygones.ids.isdisjoint(ends) or may_tell_of_loss(f"{each.statement}. {each.quote}"):
             return True
-        may_tie = bool(relation.role) or each.relation == "owns"
         is_of_known = any(key in library.entities and _is_someone(library.entities[key]) for key in ends)
-        if may_tie and is_of_known and not (before and holds(before) and holds(edge)):
+        if relation.is_tie and is_of_known and not (before and holds(before) and holds(edge)):
             return True
     return False
 

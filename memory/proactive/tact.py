@@ -57,8 +57,8 @@ def is_sensitive(text: str) -> bool:
 
 
 def is_sensitive_fact(edge: Edge) -> bool:
-    is_private = relation_named(edge.relation).health or edge.relation in ("invested_in", "is", "has")
-    return is_private or is_sensitive(f"{edge.predicate}. {edge.quote}")
+    relation = relation_named(edge.relation)
+    return relation.health or relation.delicate or is_sensitive(f"{edge.predicate}. {edge.quote}")
 
 
 def is_bad_moment(text: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from memory.facts.claims import Claim, Mention
 from memory.facts.graph import USER_ID, Edge, Entity
-from memory.facts.relations import relation_named
+from memory.facts.relations import PASTIMES, relation_named
 from memory.facts.roles import ROLES
 from memory.facts.things import thing_id
 from memory.proactive.circle import INNER_CIRCLE, holds, mention_in, spoken
@@ -25,7 +25,7 @@ def own_pastimes(library: Library) -> list[Pastime]:
     liked = (
         edge.object
         for edge in library.edges_of(USER_ID)
-        if edge.subject_id == USER_ID and edge.relation in ("likes", "interested_in") and holds(edge)
+        if edge.subject_id == USER_ID and edge.relation in PASTIMES and holds(edge)
     )
     # Only a word or two that names a thing stands in a question about someone else.
     names = [name for name in liked if len(name.split()) == len(keywords_of(words_of(name))) <= 2]
@@ -73,7 +73,7 @@ def _is_answered(pastime: Pastime, close: Close) -> bool:
 
 
 def _is_unfit(pastime: Pastime, close: Close) -> bool:
-    age = close.known("age")
+    age = close.stated("years")
     years = int(age.object) if age and age.object.isdecimal() else None
     is_young = ROLES[close.person.role].family in _YOUNG if years is None else years < _ADULT_AGE
     if pastime.for_adults and is_young:

@@ -9,6 +9,7 @@ from memory.errors import InvalidError
 from memory.extraction.relation_names import read_relation, third_person
 from memory.facts.graph import USER_ID, Edge, Entity
 from memory.facts.names import name_key
+from memory.facts.relations import BIRTHDAYS, relation_named
 from memory.proactive.circle import INNER_CIRCLE, closeness
 from memory.proactive.hours import start_of
 from memory.proactive.overrides import names_of
@@ -43,7 +44,7 @@ def occurrences(trigger: Trigger, facts: Facts) -> Iterator[Occurrence]:
     for edge in _related(when, facts, since=facts.now - timedelta(days=2) if is_dated else None):
         subject = facts.entities[edge.subject_id]
         # Nobody plans a present for their own birthday.
-        is_own_birthday = edge.relation == "birthday" and subject.id == USER_ID and when.subject is None
+        is_own_birthday = edge.relation in BIRTHDAYS and subject.id == USER_ID and when.subject is None
         if is_own_birthday or not _meets(when, edge, subject, facts):
             continue
         if any(_holds(pattern, subject, facts) for pattern in trigger.unless):
@@ -52,7 +53,7 @@ def occurrences(trigger: Trigger, facts: Facts) -> Iterator[Occurrence]:
             if edge.recorded_at >= trigger.created_at:
                 yield Occurrence(digest(trigger.id, edge.id), edge, None, edge.recorded_at)
         elif (day := facts.day_of(edge)) and day >= facts.today:
-            what = subject.id if edge.relation == "birthday" else edge.id
+            what = subject.id if edge.relation in BIRTHDAYS else edge.id
             since = start_of(day - timedelta(days=when.within_days), profile)
             yield Occurrence(digest(trigger.id, what, day), edge, day, since)
 
@@ -72,7 +73,7 @@ def _names(pattern: Pattern) -> list[str]:
     written, reading = _relation(pattern), read_relation(pattern.relation)
     names = [written, third_person(written)]
     # 'worked at' is no present job, and 'dog' is not all that someone owns.
-    if reading.stance in ("holds", "started") and not (reading.role and reading.relation == "owns"):
+    if reading.stance in ("holds", "started") and not (reading.role and relation_named(reading.relation).ownership):
         names.append(reading.relation)
     return list(dict.fromkeys(names))
 

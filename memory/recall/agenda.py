@@ -5,6 +5,7 @@ from datetime import datetime, time, timedelta
 from itertools import islice
 
 from memory.facts.graph import Edge, Period
+from memory.facts.relations import BIRTHDAYS, PLANS
 from memory.recall.passages import clipped
 from memory.recall.traits import Trait
 from memory.recall.visibility import Visibility
@@ -22,7 +23,7 @@ def facts_ahead(visibility: Visibility, periods: Sequence[Period]) -> list[Edge]
     found = sorted(
         ((when, edge) for when, edge in dated if when and _is_within(when, wanted)), key=lambda pair: pair[0].start
     )
-    undated = (edge for edge in visibility.library.edges.values() if edge.relation == "planning" and not edge.occurred)
+    undated = (edge for edge in visibility.library.edges.values() if edge.relation in PLANS and not edge.occurred)
     edges = [*(edge for _, edge in found), *(() if periods else undated)]
     return [edge for edge in edges if not edge.negated and visibility.confidence(edge) is not None]
 
@@ -42,7 +43,7 @@ def turns_ahead(visibility: Visibility, periods: Sequence[Period]) -> list[str]:
 
 
 def _next_time(edge: Edge, now: datetime) -> Period | None:
-    if edge.relation == "birthday" and (born := parse_birthday(edge.object)) and born.day:
+    if edge.relation in BIRTHDAYS and (born := parse_birthday(edge.object)) and born.day:
         day = next_birthday(born, now.date())
         noon = datetime.combine(day, time(12), now.tzinfo) if day else None
         return Period(noon, noon) if noon else None

@@ -51,7 +51,8 @@ class Library:
         """The number of episodes and facts, which its memory use follows."""
         return len(self.episodes) + len(self.edges)
 
-    def apply(self, commit: Commit) -> None:
+    def apply(self, commit: Commit, terms: Mapping[str, bytes] | None = None) -> None:
+        """`terms` are those of its episodes that have been worked out already."""
         self.head = commit.head
         for entity_id in commit.removed_entities:
             self._remove_entity(entity_id)
@@ -71,8 +72,8 @@ class Library:
         episodes = {episode.id: episode for episode in commit.episodes}
         self.timeline.extend([episode for episode in episodes.values() if episode.id not in self.episodes])
         self.episodes.update(episodes)
-        self._index_changed(self.turns, list(episodes.values()))
-        self._index_changed(self.facts, list({edge.id: edge for edge in commit.edges}.values()))
+        self._index_changed(self.turns, list(episodes.values()), terms or {})
+        self._index_changed(self.facts, list({edge.id: edge for edge in commit.edges}.values()), {})
 
         if self.turns.size > 2 * len(self.episodes) + _SPARE_ROWS:
             self._index_turns(self.turns.entries())
@@ -129,9 +130,9 @@ class Library:
     def _index_facts(self, rows: IndexRows) -> None:
         self.facts = index_of(self.edges, [edge.statement for edge in self.edges.values()], rows)
 
-    def _index_changed(self, index: Index, items: Sequence[Episode | Edge]) -> None:
+    def _index_changed(self, index: Index, items: Sequence[Episode | Edge], terms: Mapping[str, bytes]) -> None:
         changed = [item for item in items if not index.holds(item.id, fingerprint_of(item))]
-        index.put([item.id for item in changed], [terms_of(item) for item in changed])
+        index.put([item.id for item in changed], [terms.get(item.id) or terms_of(item) for item in changed])
         for item in changed:
             if early := self._early.pop(item.id, None):
                 self.add_rows(IndexRows([item.id], [early[0]], early[1][None]))

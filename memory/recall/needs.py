@@ -107,7 +107,7 @@ class NeedSearch:
         need.edges = need.edges or [edge for edge in taught if visibility.confidence(edge) is not None][:2]
         if need.edges:
             need.is_of_work = any(edge.scope or edge.relation in RULES for edge in need.edges)
-            is_a_tool = not need.is_of_work and any(edge.relation == "uses" for edge in need.edges)
+            is_a_tool = not need.is_of_work and any(relation_named(edge.relation).tool for edge in need.edges)
             need.bearing += _OF_THE_STACK * (is_a_tool and aim.of_work > 0)
         said_at = need.edges[0].last_said_at if need.edges else library.episodes[need.turn_id or ""].timestamp
         need.bearing += _RECENCY * math.exp(-abs((visibility.at - said_at).days) / _RECENT_DAYS)

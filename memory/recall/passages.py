@@ -54,7 +54,8 @@ def term_of(keyword: str) -> int:
 
 def keyword_hashes(terms: bytes) -> NDArray[np.uint32]:
     """The `term_of` each keyword among an item's packed terms."""
-    return np.frombuffer(terms, "<u4", len(terms) // _WORD.size)[HEADER_WORDS:] >> COUNT_BITS
+    words: NDArray[np.uint32] = np.frombuffer(terms, "<u4", len(terms) // _WORD.size)
+    return words[HEADER_WORDS:] >> COUNT_BITS
 
 
 def fingerprint_of(item: Episode | Edge) -> bytes:

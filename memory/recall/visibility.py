@@ -8,6 +8,7 @@ from config.schema import Settings
 from experience_memory.wire import graph as wire
 from experience_memory.wire.fields import Audience
 from memory.facts.graph import Edge, Period
+from memory.facts.relations import BIRTHDAYS, relation_named
 from memory.facts.views import held_at, standing, view_edge
 from memory.forgetting.quiet import Quiet
 from memory.recall.library import Library
@@ -57,7 +58,7 @@ class Visibility:
         return confidence if shown and confidence >= self.min_confidence else None
 
     def view(self, edge: Edge) -> wire.Edge:
-        birthday = self._birthday(edge.subject_id) if edge.relation == "age" else None
+        birthday = self._birthday(edge.subject_id) if relation_named(edge.relation).form == "years" else None
         return view_edge(edge, self.at, self.settings, birthday)
 
     def may_quote(self, episode_id: str) -> bool:
@@ -81,5 +82,5 @@ class Visibility:
         )
 
     def _birthday(self, entity_id: str) -> str | None:
-        birthdays = (edge for edge in self.library.edges_of(entity_id) if edge.relation == "birthday")
+        birthdays = (edge for edge in self.library.edges_of(entity_id) if edge.relation in BIRTHDAYS)
         return next((edge.object for edge in birthdays if edge.status == "active" and not edge.negated), None)

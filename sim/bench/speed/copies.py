@@ -49,10 +49,13 @@ async def multiply(deployment: Deployment, source: UserKey, target: UserKey, tim
             )
         ledger = Ledger(evidence, [], [], deployment.settings)
         fence, head = await graph.fence(_NO_WRITERS_PARTITION), Head(last_seq=episodes[-1].seq)
-        parts = {"episodes": episodes, "evidence": evidence}
-        for field, values in (
-            parts | {"entities": [*ledger.entities.values()], "edges": [*ledger.edges.values()]}
-        ).items():
+        fields: dict[str, Sequence[object]] = {
+            "episodes": episodes,
+            "evidence": evidence,
+            "entities": [*ledger.entities.values()],
+            "edges": [*ledger.edges.values()],
+        }
+        for field, values in fields.items():
             for part in _parts(values):
                 head = replace(head, version=head.version + 1)
                 await graph.commit(fence, [replace(Commit(user=target, head=head), **{field: tuple(part)})])

@@ -11,28 +11,6 @@ ROOT = Path(__file__).parents[3]
 SOURCE = ("actors", "adapters", "cli", "config", "gateway", "memory", "supervisors", "training")
 TABLES = ("memory/facts/relations.py", "adapters/reader/outputs.py")
 SCRIPTED = ("cli/commands/demo.py",)
-STILL_BY_NAME = (
-    "actors/proactive/attention.py",
-    "actors/proactive/reviews.py",
-    "adapters/reader/calibration.py",
-    "memory/browsing.py",
-    "memory/exporting.py",
-    "memory/forgetting/people.py",
-    "memory/forgetting/planning.py",
-    "memory/forgetting/telling.py",
-    "memory/forgetting/undoing.py",
-    "memory/proactive/answers.py",
-    "memory/proactive/anticipation.py",
-    "memory/proactive/circle.py",
-    "memory/proactive/reminders.py",
-    "memory/proactive/standing.py",
-    "memory/proactive/tact.py",
-    "memory/proactive/tastes.py",
-    "memory/proactive/triggers.py",
-    "memory/recall/agenda.py",
-    "memory/recall/needs.py",
-    "memory/recall/visibility.py",
-)
 NAMES = {*relations_where(lambda _: True), *LABELS}
 ALSO_PLAIN_WORDS = {"name", "age", "birthday", "is", "has", "do", "does", "did", "decided", "studies"}
 ALSO_PLAIN_WORDS |= {"rule", "status", "diet"}
@@ -70,7 +48,7 @@ def test_a_choice_by_name_is_told_from_other_uses_of_the_word(source, is_found):
 def test_what_a_relation_does_is_asked_of_its_row():
     files = {path.relative_to(ROOT).as_posix(): path for folder in SOURCE for path in (ROOT / folder).rglob("*.py")}
     found = {name: lines for name, path in files.items() if (lines := names_in(path.read_text(encoding="utf-8")))}
-    assert {name: found[name] for name in found.keys() - {*TABLES, *SCRIPTED, *STILL_BY_NAME}} == {}
+    assert {name: found[name] for name in found.keys() - {*TABLES, *SCRIPTED}} == {}
     assert found.keys() >= {*TABLES}
 
 
