@@ -71,7 +71,7 @@ def _graph(neo4j: Neo4j, environ: Mapping[str, str]) -> Iterator[str]:
 
 
 def _vectors(store: VectorStore, environ: Mapping[str, str]) -> Iterator[str]:
-    if store.provider == "qdrant":
+    if store.provider != "sqlite":
         yield from _unset("storage.vector_store.api_key_env", store.api_key_env, environ)
     if store.embedding_base_url is not None:
         yield from _unset("storage.vector_store.embedding_api_key_env", store.embedding_api_key_env, environ)
@@ -86,7 +86,7 @@ def _vectors(store: VectorStore, environ: Mapping[str, str]) -> Iterator[str]:
 
 def unservable(settings: Settings, environ: Mapping[str, str]) -> list[str]:
     """The values that are valid but cannot work here, each with its key and what to change."""
-    neo4j = settings.storage.neo4j
+    neo4j = settings.storage.neo4j if settings.storage.graph_provider == "neo4j" else None
     return [
         *_models(settings.llm, environ),
         *(_graph(neo4j, environ) if neo4j else ()),

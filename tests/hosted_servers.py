@@ -1,4 +1,4 @@
-"""A private Neo4j and Redis with fresh data, run from the installation that EM_TEST_SERVERS names."""
+"""Private servers with fresh data, run from the installation that EM_TEST_SERVERS names."""
 
 import os
 import shutil
@@ -13,9 +13,9 @@ SCRIPT = Path(__file__).parent.parent / "deploy" / "local-servers"
 
 
 class HostedServers:
-    """`with HostedServers() as servers` runs both; `HostedServers("redis")` runs that one alone."""
+    """`with HostedServers() as servers` runs Neo4j and Redis; `HostedServers("nats", "chroma")` runs those."""
 
-    def __init__(self, only=None):
+    def __init__(self, *only):
         installed = os.environ.get("EM_TEST_SERVERS")
         if not installed or not Path(installed, "programs").is_dir():
             pytest.fail("Run `deploy/local-servers install DIR` and set EM_TEST_SERVERS=DIR", pytrace=False)
@@ -56,11 +56,11 @@ class HostedServers:
         self._run("stop", server)
 
     def kill(self, server=None):
-        """SIGKILL to "neo4j" or "redis", or by default to both. Returns once it is dead."""
+        """SIGKILL to the named server, or by default to all. Returns once it is dead."""
         self._run("kill", server)
 
     def _run(self, action, server):
-        which = [server or self._only] if server or self._only else []
+        which = [server] if server else self._only
         done = subprocess.run([SCRIPT, action, self.folder, *which], capture_output=True, text=True)
         if done.returncode:
             pytest.fail(done.stderr, pytrace=False)

@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 import openai
 
-from adapters.llm.choice import is_loopback
+from adapters.loopback import is_loopback
 from memory.errors import UnavailableError
 from memory.ports.vectors import Vectors
 

@@ -1,10 +1,8 @@
 """The language model that a section of the settings chooses. An SDK takes a second to import, so only its users do."""
 
 import os
-from contextlib import suppress
-from ipaddress import ip_address
-from urllib.parse import urlsplit
 
+from adapters.loopback import is_loopback
 from config.sections.llm import LanguageModel as ModelSettings
 from memory.errors import SetupError
 from memory.ports.language_model import LanguageModel
@@ -33,13 +31,6 @@ def leaves_machine(settings: ModelSettings) -> bool:
     if settings.provider != "local":
         return settings.provider != "none"
     return not is_loopback(settings.base_url)
-
-
-def is_loopback(address: str | None) -> bool:
-    host = urlsplit(address or "").hostname or ""
-    with suppress(ValueError):
-        return ip_address(host).is_loopback
-    return host == "localhost"
 
 
 def _key(settings: ModelSettings) -> str:

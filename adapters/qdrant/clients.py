@@ -7,7 +7,7 @@ from pathlib import Path
 
 from qdrant_client import QdrantClient, models
 
-from adapters.llm.choice import is_loopback
+from adapters.loopback import is_loopback
 from memory.errors import SetupError
 
 _TIMEOUT_SECONDS = 10

@@ -119,7 +119,7 @@ async def _read_stores(folder: DataFolder, config: Path | None, into: IO[bytes])
 
     configuration = load_configuration(config)
     storage = configuration.settings.storage
-    if storage.neo4j is None and not (folder.path / "graph.sqlite").exists():
+    if storage.graph_provider == "sqlite" and not (folder.path / "graph.sqlite").exists():
         raise SetupError(f"{folder.path} holds no memories; name the data folder, or a hosted deployment's --config")
     with folder.held():
         deployment = Deployment(configuration, folder.path)

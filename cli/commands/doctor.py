@@ -1,14 +1,16 @@
 """`em doctor`: what stands in the way of serving here, and what to do about it."""
 
 import asyncio
+import logging
 import os
 import shutil
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import AsyncExitStack, closing, contextmanager
 from importlib.metadata import version
+from logging.handlers import BufferingHandler
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 import typer
 
@@ -22,6 +24,8 @@ from experience_memory import ExperienceMemoryError
 from experience_memory.wire.service import Status
 from gateway.data_folder import DataFolder
 from memory.errors import ServiceError
+from memory.ports.graph import GraphStore
+from memory.ports.store import Store
 
 app = typer.Typer()
 
@@ -102,22 +106,39 @@ async def _stores(settings: Settings, data_dir: Path) -> list[Finding]:
     from adapters.backup.unfinished import ADVICE, is_unfinished
     from adapters.stores import graph_store, inbound_queue, store_names, vector_store
 
-    storage, findings = settings.storage, []
-    graph = graph_store(storage, data_dir)
-    stores = {"graph": graph, "queue": inbound_queue(storage, data_dir), "vectors": vector_store(storage, data_dir, "")}
+    storage, findings = settings.storage, list[Finding]()
+    stores: dict[str, Callable[[], Store]] = {
+        "graph": lambda: graph_store(storage, data_dir),
+        "queue": lambda: inbound_queue(storage, data_dir),
+        "vectors": lambda: vector_store(storage, data_dir, ""),
+    }
     for name, kind in store_names(storage).items():
         if kind == "sqlite" and not (data_dir / f"{name}.sqlite").exists():
             continue
         try:
-            await stores[name].open()
-            await stores[name].ping()
-            unfinished = name == "graph" and await is_unfinished(graph)
+            store = stores[name]()
+            async with AsyncExitStack() as stack:
+                stack.push_async_callback(store.close)
+                stack.enter_context(_warnings_among(findings))
+                await store.open()
+                await store.ping()
+                unfinished = name == "graph" and await is_unfinished(cast(GraphStore, store))
             findings += _or_ok([ADVICE] if unfinished else [], f"the {name} store ({kind}) answers")
         except ServiceError as error:
             findings.append(Finding("problem", str(error)))
-        finally:
-            await stores[name].close()
     return findings
+
+
+@contextmanager
+def _warnings_among(findings: list[Finding]) -> Iterator[None]:
+    """An adapter logs what is unsafe in its server's settings."""
+    logger, logged = logging.getLogger("adapters"), BufferingHandler(capacity=100)
+    logger.addHandler(logged)
+    try:
+        yield
+    finally:
+        logger.removeHandler(logged)
+        findings += (Finding("warning", record.getMessage()) for record in logged.buffer)
 
 
 def _server(data_dir: Path | None) -> Iterator[Finding]:

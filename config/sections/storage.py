@@ -1,26 +1,32 @@
 """Where the graph, the vectors and the queues are kept."""
 
+import re
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
 
-from pydantic import BeforeValidator, Field, SecretStr, model_validator
+from pydantic import Field, SecretStr, model_validator
 
 from config.sections.fields import Positive, Section, Variable, WebAddress, address
 from experience_memory.wire.fields import Name
 
+GraphProvider = Literal["sqlite", "neo4j"]
+QueueProvider = Literal["sqlite", "redis", "nats"]
+VectorProvider = Literal["sqlite", "qdrant", "chroma"]
 
-def _refusing(name: str, instead: str) -> BeforeValidator:
-    def check(provider: Any) -> Any:
-        if provider == name:
-            raise ValueError(f"{name} is not supported; use sqlite or {instead}")
-        return provider
+_QUEUE_SCHEMES = {"redis": ("redis", "rediss", "unix"), "nats": ("nats", "tls")}
+_CHROMA_NAME = r"(?=.{3})[A-Za-z0-9]+(?:(?:\.|[_-]+)[A-Za-z0-9]+)*"
 
-    return BeforeValidator(check)
+
+class Graph(Section):
+    provider: GraphProvider | None = Field(
+        None, description="Where the graph is kept: `sqlite` or `neo4j`. Unset, `neo4j` if that section is present."
+    )
 
 
 class Neo4j(Section):
     uri: Annotated[str, address("bolt", "bolt+s", "bolt+ssc", "neo4j", "neo4j+s", "neo4j+ssc")] = Field(
-        "bolt://localhost:7687", description="The server. Without a `neo4j` section the graph is kept in SQLite."
+        "bolt://localhost:7687", description="The Neo4j server."
     )
     database: Name = Field("neo4j", description="The database; the Community edition has only this one.")
     user: Name = Field("neo4j", description="The account to sign in with.")
@@ -37,13 +43,11 @@ class Neo4j(Section):
 
 
 class VectorStore(Section):
-    provider: Annotated[Literal["sqlite", "qdrant"], _refusing("chroma", "qdrant")] = Field(
-        "sqlite", description="Where vectors are kept."
-    )
-    uri: WebAddress | None = Field(None, description="The Qdrant server.")
+    provider: VectorProvider = Field("sqlite", description="Where vectors are kept.")
+    uri: WebAddress | None = Field(None, description="The Qdrant or Chroma server.")
     path: Path | None = Field(None, description="A folder for Qdrant's local mode, in place of a server.")
-    api_key_env: Variable | None = Field(None, description="The variable that holds Qdrant's key.")
-    collection: Name = Field("episodes", description="The Qdrant collection.")
+    api_key_env: Variable | None = Field(None, description="The variable that holds the server's key.")
+    collection: Name = Field("episodes", description="The collection on that server.")
     embedding_model: Name = Field("Xenova/all-MiniLM-L6-v2", description="The model that turns text into vectors.")
     embedding_dimensions: Positive | None = Field(None, description="The vectors' length; unset, the model's own.")
     embedding_base_url: WebAddress | None = Field(
@@ -55,15 +59,20 @@ class VectorStore(Section):
     def _one_place(self) -> Self:
         if self.provider == "qdrant" and (self.uri is None) == (self.path is None):
             raise ValueError("qdrant needs either a uri (a server) or a path (its local mode)")
+        if self.provider == "chroma" and (self.uri is None or self.path is not None):
+            raise ValueError("chroma needs a uri (a server), and takes no path")
+        if self.provider == "chroma" and not re.fullmatch(_CHROMA_NAME, self.collection):
+            raise ValueError("chroma's collection takes 3 or more letters and digits, with . _ or - between them")
         return self
 
 
 class Queue(Section):
-    provider: Annotated[Literal["sqlite", "redis"], _refusing("nats", "redis")] = Field(
-        "sqlite", description="Where the queues are kept."
+    provider: QueueProvider = Field("sqlite", description="Where the queues are kept.")
+    uri: Annotated[str, address(*_QUEUE_SCHEMES["redis"], *_QUEUE_SCHEMES["nats"])] = Field(
+        "redis://localhost:6379", description="The Redis or NATS server, with the account if it needs one."
     )
-    uri: Annotated[str, address("redis", "rediss", "unix")] = Field(
-        "redis://localhost:6379", description="The Redis server."
+    monitoring_uri: WebAddress | None = Field(
+        None, description="NATS's monitoring port, where the service checks that each write is synced."
     )
     inbound_queue: Name = Field("em:inbound", description="The name of the queue of reported turns.")
     outbound_queue: Name = Field("em:outbound", description="The name of the queue of probes and starters.")
@@ -76,8 +85,20 @@ class Queue(Section):
             raise ValueError("inbound_queue and outbound_queue must differ")
         return self
 
+    @model_validator(mode="after")
+    def _its_own_address(self) -> Self:
+        schemes = _QUEUE_SCHEMES.get(self.provider)
+        if schemes and urlsplit(self.uri).scheme not in schemes:
+            raise ValueError(f"{self.provider} needs a uri that starts with {' or '.join(f'{s}://' for s in schemes)}")
+        return self
+
 
 class Storage(Section):
+    graph: Graph = Graph()
     neo4j: Neo4j | None = None
     vector_store: VectorStore = VectorStore()
     queue: Queue = Queue()
+
+    @property
+    def graph_provider(self) -> GraphProvider:
+        return self.graph.provider or ("sqlite" if self.neo4j is None else "neo4j")

@@ -8,7 +8,8 @@ from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
 
-from adapters.llm.choice import is_loopback, leaves_machine
+from adapters.llm.choice import leaves_machine
+from adapters.loopback import is_loopback
 from adapters.stores import store_names
 from config.rules import warnings_about
 from config.schema import Settings

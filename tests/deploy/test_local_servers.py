@@ -25,10 +25,11 @@ def test_stopping_spares_a_process_that_only_has_the_recorded_id(tmp_path):
 
 @pytest.mark.hosted
 def test_the_servers_keep_to_loopback_and_only_a_dead_one_is_started_again():
-    with HostedServers() as servers:
+    names = ("neo4j", "nats", "chroma", "redis")
+    with HostedServers(*names) as servers:
         storage, neo4j, redis = servers.storage, servers.pid("neo4j"), servers.pid("redis")
         assert Storage.model_validate(storage).queue.provider == "redis"
-        for pid in (neo4j, redis):
+        for pid in map(servers.pid, names):
             assert {connection.laddr.ip for connection in psutil.Process(pid).net_connections()} == {"127.0.0.1"}
         servers.kill("redis")
         servers.start()

@@ -5,9 +5,13 @@ from uuid import uuid4
 import pytest
 from neo4j import GraphDatabase
 
-from adapters.stores import graph_store, inbound_queue, vector_store
+from adapters.stores import GRAPHS, QUEUES, VECTOR_STORES, graph_store, inbound_queue, vector_store
 from config.sections.storage import Storage
 from tests.hosted_servers import HostedServers
+
+
+def each(providers):
+    return [pytest.param(name, marks=() if name in ("sqlite", "qdrant") else pytest.mark.hosted) for name in providers]
 
 
 @pytest.fixture(scope="session")
@@ -19,6 +23,18 @@ def neo4j_server():
 @pytest.fixture(scope="session")
 def redis_server():
     with HostedServers("redis") as servers:
+        yield servers
+
+
+@pytest.fixture(scope="session")
+def nats_server():
+    with HostedServers("nats") as servers:
+        yield servers
+
+
+@pytest.fixture(scope="session")
+def chroma_server():
+    with HostedServers("chroma") as servers:
         yield servers
 
 
@@ -46,6 +62,16 @@ def redis_storage(redis_server):
 
 
 @pytest.fixture
+def nats_storage(nats_server):
+    return {"queue": nats_server.storage["queue"] | {"inbound_queue": f"em:{uuid4()}"}}
+
+
+@pytest.fixture
+def chroma_storage(chroma_server):
+    return {"vector_store": chroma_server.storage["vector_store"] | {"collection": f"em-{uuid4()}"}}
+
+
+@pytest.fixture
 def qdrant_storage():
     return {"vector_store": {"provider": "qdrant", "path": "qdrant"}}
 
@@ -69,19 +95,19 @@ async def open_store(tmp_path):
         await store.close()
 
 
-@pytest.fixture(params=["sqlite", pytest.param("neo4j", marks=pytest.mark.hosted)])
+@pytest.fixture(params=each(GRAPHS))
 def open_graph(request, open_store):
     storage = request.getfixturevalue(f"{request.param}_storage")
     return lambda: open_store(graph_store, storage)
 
 
-@pytest.fixture(params=["sqlite", pytest.param("redis", marks=pytest.mark.hosted)])
+@pytest.fixture(params=each(QUEUES))
 def open_queue(request, open_store):
     storage = request.getfixturevalue(f"{request.param}_storage")
     return lambda: open_store(inbound_queue, storage)
 
 
-@pytest.fixture(params=["sqlite", "qdrant"])
+@pytest.fixture(params=each(VECTOR_STORES))
 def open_vectors(request, open_store):
     storage = request.getfixturevalue(f"{request.param}_storage")
     return lambda name: open_store(vector_store, storage, name)

@@ -1,9 +1,12 @@
 """Which adapters the settings choose."""
 
+import sys
+from typing import get_args
+
 import pytest
 
-from adapters.stores import graph_store, needs_one_owner, store_names
-from config.sections.storage import Storage
+from adapters.stores import GRAPHS, QUEUES, VECTOR_STORES, graph_store, inbound_queue, needs_one_owner, store_names
+from config.sections.storage import GraphProvider, QueueProvider, Storage, VectorProvider
 from memory.errors import SetupError
 
 
@@ -11,6 +14,30 @@ def test_each_store_is_chosen_on_its_own():
     assert store_names(Storage()) == {"graph": "sqlite", "queue": "sqlite", "vectors": "sqlite"}
     mixed = Storage.model_validate({"neo4j": {}, "queue": {"provider": "redis"}})
     assert store_names(mixed) == {"graph": "neo4j", "queue": "redis", "vectors": "sqlite"}
+
+
+def test_every_provider_that_the_settings_take_has_an_adapter():
+    for table, names in ((GRAPHS, GraphProvider), (QUEUES, QueueProvider), (VECTOR_STORES, VectorProvider)):
+        assert tuple(table) == get_args(names)
+
+
+@pytest.mark.parametrize(
+    ("settings", "adapter"),
+    [
+        ({"neo4j": None}, "SqliteGraph"),
+        ({"neo4j": {}}, "Neo4jGraph"),
+        ({"graph": {"provider": "neo4j"}}, "Neo4jGraph"),
+        ({"graph": {"provider": "sqlite"}, "neo4j": {}}, "SqliteGraph"),
+    ],
+)
+def test_the_graphs_provider_decides_and_without_one_the_neo4j_section_does(tmp_path, settings, adapter):
+    assert type(graph_store(Storage.model_validate(settings), tmp_path)).__name__ == adapter
+
+
+def test_a_missing_extra_is_named(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "nats", None)
+    with pytest.raises(SetupError, match=r"experience-memory\[nats\]"):
+        inbound_queue(Storage.model_validate({"queue": {"provider": "nats", "uri": "nats://localhost"}}), tmp_path)
 
 
 @pytest.mark.parametrize(

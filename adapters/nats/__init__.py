@@ -1,0 +1,1 @@
+"""The inbound queue in NATS JetStream."""

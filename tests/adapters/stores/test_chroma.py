@@ -1,0 +1,68 @@
+"""What is particular to Chroma: its collection, what it is sent, and outages."""
+
+import httpx
+import pytest
+from aiohttp import web
+from aiohttp.test_utils import RawTestServer
+
+from adapters.stores import vector_store
+from memory.errors import SetupError, StorageFullError, UnavailableError
+from tests.adapters.stores.samples import ANA, BEN, index_rows
+from tests.talking import files_holding
+
+COLLECTIONS = "/api/v2/tenants/default_tenant/databases/default_database/collections"
+
+
+@pytest.mark.hosted
+async def test_someone_elses_collection_is_refused_rather_than_replaced(open_store, chroma_storage):
+    settings = chroma_storage["vector_store"]
+    async with httpx.AsyncClient(trust_env=False, timeout=30) as http:
+        (await http.post(settings["uri"] + COLLECTIONS, json={"name": settings["collection"]})).raise_for_status()
+    with pytest.raises(SetupError, match="another program or a newer release"):
+        await open_store(vector_store, chroma_storage, "index")
+
+
+@pytest.mark.hosted
+async def test_a_user_with_few_entries_finds_them_all_among_anothers_many(open_store, chroma_storage):
+    vectors, few = await open_store(vector_store, chroma_storage, "index"), index_rows("abc", seed=1)
+    await vectors.put(ANA, few)
+    await vectors.put(BEN, many := index_rows([f"id{number}" for number in range(1200)]))
+    assert {id_ for id_, _ in await vectors.search(ANA, many.vectors[0], 5)} == set("abc")
+    await vectors.erase(BEN)
+    assert await vectors.search(BEN, many.vectors[0], 5) == []
+    assert {id_ for id_, _ in await vectors.search(ANA, many.vectors[0], 5)} == set("abc")
+
+
+@pytest.mark.hosted
+async def test_a_killed_server_is_an_outage_and_brings_back_nothing_deleted(open_store, chroma_storage, chroma_server):
+    vectors, rows = await open_store(vector_store, chroma_storage, "index"), index_rows("abc")
+    await vectors.put(ANA, rows)
+    await vectors.delete(ANA, ["a"])
+    chroma_server.kill()
+    try:
+        with pytest.raises(UnavailableError):
+            await vectors.ping()
+    finally:
+        chroma_server.start()
+    assert {id_ for id_, _ in await vectors.search(ANA, rows.vectors[0], 5)} == {"b", "c"}
+    assert sorted((await vectors.load(ANA)).ids) == ["b", "c"]
+    assert files_holding(chroma_server.folder / "chroma", ANA.tenant) == []
+
+
+@pytest.mark.parametrize(
+    ("status", "said", "kind"),
+    [(401, "", SetupError), (500, "", UnavailableError), (500, "database or disk is full", StorageFullError)],
+)
+async def test_a_failure_is_named_without_the_servers_words(open_store, monkeypatch, status, said, kind):
+    keys = []
+
+    async def fail(request):
+        keys.append(request.headers["authorization"])
+        return web.json_response({"error": "InternalError", "message": f"{said} private words"}, status=status)
+
+    monkeypatch.setenv("CHROMA_KEY", "sesame")
+    async with RawTestServer(fail) as server:
+        settings = {"provider": "chroma", "uri": str(server.make_url("")), "api_key_env": "CHROMA_KEY"}
+        with pytest.raises(kind) as failure:
+            await open_store(vector_store, {"vector_store": settings}, "index")
+    assert ("private" in str(failure.value), keys) == (False, ["Bearer sesame"])
