@@ -65,7 +65,7 @@ class Run:
 def refuse_lasting_stores(settings: Settings) -> None:
     """A service with a warped clock would take over a deployment's stores, and age every user in them."""
     storage = settings.storage
-    if {storage.graph_provider, storage.queue.provider, storage.vector_store.provider} != {"sqlite"}:
+    if storage.neo4j or {storage.queue.provider, storage.vector_store.provider} != {"sqlite"}:
         raise InvalidError(
             "these settings name stores that outlive the run, whose clock would age every user in them; "
             "if no deployment uses them, add --scratch-stores"

@@ -1,3 +1,5 @@
+from functools import cache
+
 import pytest
 
 from adapters.reader.extractor import LocalReader
@@ -26,6 +28,19 @@ def person(service):
         yield someone
 
 
+class RememberingSenses:
+    """The real models, which answer each question once: a property asks the same few in every example."""
+
+    def __init__(self, real):
+        self._vectors, self._names, self.roles = cache(real.vectors), cache(real.names), cache(real.roles)
+
+    def vectors(self, texts):
+        return self._vectors(tuple(texts)).copy()
+
+    def names(self, places):
+        return list(self._names(tuple(places)))
+
+
 @pytest.fixture(scope="session")
 def senses():
-    return LocalSenses(require_published(None))
+    return RememberingSenses(LocalSenses(require_published(None)))

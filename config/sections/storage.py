@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import Field, SecretStr, model_validator
@@ -98,6 +98,14 @@ class Storage(Section):
     neo4j: Neo4j | None = None
     vector_store: VectorStore = VectorStore()
     queue: Queue = Queue()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _chosen_neo4j_has_a_section(cls, given: Any) -> Any:
+        graph = given.get("graph") if isinstance(given, dict) else None
+        if isinstance(graph, dict) and graph.get("provider") == "neo4j" and given.get("neo4j") is None:
+            return given | {"neo4j": {}}
+        return given
 
     @property
     def graph_provider(self) -> GraphProvider:
