@@ -1,20 +1,23 @@
 """The search index in one Chroma collection, shared by all tenants and filtered by metadata."""
 
+import asyncio
 from base64 import b64decode, b64encode
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from adapters.chroma.server import NoCollectionError, Server
 from memory.errors import SetupError
-from memory.ports.vectors import IndexRows, Vectors
+from memory.ports.vectors import NO_ROWS, IndexRows, Wanted
+from memory.recall.passages import keyword_hashes
 from memory.values import UserKey, digest
 
 MARK = "experience-memory-1"
 """This key in its metadata marks the collection as ours. It ends in the format version, and holds the dimension."""
 
 _ENTRIES_PER_CALL = 1000
+_NO_KEYWORD = -1
 
 
 class Made(NamedTuple):
@@ -64,48 +67,75 @@ class ChromaVectors:
             await self._server.call("POST", f"{collection.path}/upsert", entries)
 
     async def load(self, user: UserKey) -> IndexRows:
-        entries, vectors = [], []
-        if collection := await self._collection():
-            # By id, because pages by offset would shift under a deletion.
-            listed = await self._server.call("POST", f"{collection.path}/get", {**self._own(user), "include": []})
-            for ids in _parts(listed["ids"]):
-                wanted = {"ids": ids, "include": ["metadatas", "embeddings"]}
-                page = await self._server.call("POST", f"{collection.path}/get", wanted)
-                entries += page["metadatas"]
-                vectors.append(np.array(page["embeddings"], np.float32).reshape(-1, collection.dimensions))
-        return IndexRows(
-            [entry["id"] for entry in entries],
-            [b64decode(entry["terms"]) for entry in entries],
-            np.concatenate(vectors) if vectors else np.empty((0, 0), np.float32),
-        )
+        if (collection := await self._collection()) is None:
+            return NO_ROWS
+        # By id, because pages by offset would shift under a deletion.
+        return await self._rows(collection, user, await self._ids(collection, {"scope": self._scope(user)}))
 
-    async def search(self, user: UserKey, vector: Vectors, limit: int) -> list[tuple[str, float]]:
+    async def fetch(self, user: UserKey, ids: Collection[str]) -> IndexRows:
+        if not ids or (collection := await self._collection()) is None:
+            return NO_ROWS
+        return await self._rows(collection, user, [digest(*user, id_) for id_ in set(ids)])
+
+    async def search(self, user: UserKey, wanted: Sequence[Wanted]) -> list[list[str]]:
         collection = await self._collection()
-        if limit < 1 or collection is None or collection.dimensions != len(vector):
-            return []
-        query = {"query_embeddings": [vector.tolist()], "n_results": limit, "include": ["metadatas", "distances"]}
-        found = await self._server.call("POST", f"{collection.path}/query", query | self._own(user))
-        nearest = zip(found["metadatas"][0], found["distances"][0], strict=True)
-        return [(entry["id"], 1 - distance) for entry, distance in nearest if entry]
+
+        async def nearest(each: Wanted) -> list[str]:
+            if collection is None or collection.dimensions != len(each.vector) or each.limit < 1:
+                return []
+            where: dict[str, Any] = {"scope": self._scope(user)}
+            if each.holding is not None:
+                where = {"$and": [where, {"keywords": {"$contains": each.holding}}]}
+            query = {"query_embeddings": [each.vector.tolist()], "n_results": each.limit, "where": where}
+            found = await self._server.call("POST", f"{collection.path}/query", query | {"include": ["metadatas"]})
+            return [entry["id"] for entry in found["metadatas"][0] if entry]
+
+        return await asyncio.gather(*map(nearest, wanted))
 
     async def delete(self, user: UserKey, ids: Collection[str]) -> None:
         if ids and (collection := await self._collection()):
-            for part in _parts([digest(*user, id_) for id_ in set(ids)]):
-                await self._server.call("POST", f"{collection.path}/delete", {"ids": part})
+            await self._delete(collection, [digest(*user, id_) for id_ in set(ids)])
 
     async def erase(self, user: UserKey) -> None:
         if collection := await self._collection():
-            whose = {"where": {"owner": digest(*user)}, "include": []}
-            for ids in _parts((await self._server.call("POST", f"{collection.path}/get", whose))["ids"]):
-                await self._server.call("POST", f"{collection.path}/delete", {"ids": ids})
+            await self._delete(collection, await self._ids(collection, {"owner": digest(*user)}))
 
-    def _metadata(self, user: UserKey, id_: str, terms: bytes) -> dict[str, str]:
-        scope = digest(*user, self._index)
-        return {"owner": digest(*user), "scope": scope, "id": id_, "terms": b64encode(terms).decode()}
+    async def _delete(self, collection: Made, ids: list[str]) -> None:
+        for part in _parts(ids):
+            await self._server.call("POST", f"{collection.path}/delete", {"ids": part})
 
-    def _own(self, user: UserKey) -> dict[str, Any]:
+    async def _ids(self, collection: Made, where: dict[str, str]) -> list[str]:
+        listed = await self._server.call("POST", f"{collection.path}/get", {"where": where, "include": []})
+        return list(listed["ids"])
+
+    async def _rows(self, collection: Made, user: UserKey, ids: list[str]) -> IndexRows:
+        rows, scope = [], self._scope(user)
+        for part in _parts(ids):
+            wanted = {"ids": part, "include": ["metadatas", "embeddings"]}
+            page = await self._server.call("POST", f"{collection.path}/get", wanted)
+            rows += [
+                (entry["id"], b64decode(entry["terms"]), np.array(vector, np.float32))
+                for entry, vector in zip(page["metadatas"], page["embeddings"], strict=True)
+                if entry["scope"] == scope
+            ]
+        if not rows:
+            return NO_ROWS
+        names, terms, vectors = zip(*rows, strict=True)
+        return IndexRows(list(names), list(terms), np.stack(vectors))
+
+    def _metadata(self, user: UserKey, id_: str, terms: bytes) -> dict[str, Any]:
+        return {
+            "owner": digest(*user),
+            "scope": self._scope(user),
+            "id": id_,
+            "terms": b64encode(terms).decode(),
+            # Chroma refuses an empty list, and keeps the earlier one if the key is left out.
+            "keywords": keyword_hashes(terms).tolist() or [_NO_KEYWORD],
+        }
+
+    def _scope(self, user: UserKey) -> str:
         """One key for the user and the index name: Chroma would match a key of its own against every user's entries."""
-        return {"where": {"scope": digest(*user, self._index)}}
+        return digest(*user, self._index)
 
     async def _collection(self) -> Made | None:
         """Asked each time, because another process may have made it anew."""

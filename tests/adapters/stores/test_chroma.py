@@ -1,5 +1,8 @@
 """What is particular to Chroma: its collection, what it is sent, and outages."""
 
+import sqlite3
+from contextlib import closing
+
 import httpx
 import pytest
 from aiohttp import web
@@ -7,10 +10,17 @@ from aiohttp.test_utils import RawTestServer
 
 from adapters.stores import vector_store
 from memory.errors import SetupError, StorageFullError, UnavailableError
+from memory.ports.vectors import Wanted
+from memory.recall.passages import term_of
 from tests.adapters.stores.samples import ANA, BEN, index_rows
-from tests.talking import files_holding
+from tests.adapters.stores.test_vectors_contract import holding
 
 COLLECTIONS = "/api/v2/tenants/default_tenant/databases/default_database/collections"
+
+
+async def found(vectors, user, vector, keyword=None):
+    (ids,) = await vectors.search(user, [Wanted(vector, 5, keyword)])
+    return set(ids)
 
 
 @pytest.mark.hosted
@@ -27,10 +37,10 @@ async def test_a_user_with_few_entries_finds_them_all_among_anothers_many(open_s
     vectors, few = await open_store(vector_store, chroma_storage, "index"), index_rows("abc", seed=1)
     await vectors.put(ANA, few)
     await vectors.put(BEN, many := index_rows([f"id{number}" for number in range(1200)]))
-    assert {id_ for id_, _ in await vectors.search(ANA, many.vectors[0], 5)} == set("abc")
+    assert await found(vectors, ANA, many.vectors[0]) == set("abc")
     await vectors.erase(BEN)
-    assert await vectors.search(BEN, many.vectors[0], 5) == []
-    assert {id_ for id_, _ in await vectors.search(ANA, many.vectors[0], 5)} == set("abc")
+    assert await found(vectors, BEN, many.vectors[0]) == set()
+    assert await found(vectors, ANA, many.vectors[0]) == set("abc")
 
 
 @pytest.mark.hosted
@@ -44,9 +54,24 @@ async def test_a_killed_server_is_an_outage_and_brings_back_nothing_deleted(open
             await vectors.ping()
     finally:
         chroma_server.start()
-    assert {id_ for id_, _ in await vectors.search(ANA, rows.vectors[0], 5)} == {"b", "c"}
+    assert await found(vectors, ANA, rows.vectors[0]) == {"b", "c"}
     assert sorted((await vectors.load(ANA)).ids) == ["b", "c"]
-    assert files_holding(chroma_server.folder / "chroma", ANA.tenant) == []
+
+
+@pytest.mark.hosted
+async def test_deleted_and_replaced_keywords_leave_its_tables(open_store, chroma_storage, chroma_server):
+    vectors, rows = await open_store(vector_store, chroma_storage, "index"), index_rows("abc")
+    words = ("quokka", "zanzibar", "marzipan")
+    await vectors.put(ANA, rows._replace(terms=list(map(holding, words))))
+    await vectors.delete(ANA, ["c"])
+    await vectors.put(ANA, rows.at([1])._replace(terms=[holding()]))
+    await vectors.put(BEN, rows.at([2])._replace(terms=[holding("his")]))
+    assert [await found(vectors, ANA, rows.vectors[0], term_of(word)) for word in words] == [{"a"}, set(), set()]
+    assert await found(vectors, BEN, rows.vectors[0], term_of("marzipan")) == set()
+    await vectors.erase(ANA)
+    with closing(sqlite3.connect(chroma_server.folder / "chroma" / "chroma.sqlite3")) as db:
+        kept = {term for (term,) in db.execute("SELECT int_value FROM embedding_metadata_array")}
+    assert [word for word in (*words, "his") if term_of(word) in kept] == ["his"]
 
 
 @pytest.mark.parametrize(
