@@ -6,14 +6,24 @@ from adapters.reader.extractor import LocalReader
 from adapters.reader.published import require_published
 from adapters.reader.senses import LocalSenses
 from sim.service import throwaway_service
+from tests.hosted_servers import HostedServers
 from tests.talking import Person
 
 
 @pytest.fixture(scope="session")
 def service():
-    """One real service for every test that neither stops it nor needs other settings."""
+    """One real service for every test that needs no other settings at its start, and leaves it as it was."""
     with throwaway_service() as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def standing_servers():
+    """One Neo4j and Redis for the whole run, since Neo4j is slow to start and to warm up. Take them `emptied()`."""
+    with HostedServers() as running:
+        yield running
+        running.stop()
+        assert list(running.folder.glob("*.pid")) == []
 
 
 @pytest.fixture(scope="session")

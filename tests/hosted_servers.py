@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 import yaml
+from neo4j import GraphDatabase
+from redis import Redis
 
 SCRIPT = Path(__file__).parent.parent / "deploy" / "local-servers"
 
@@ -18,7 +20,10 @@ class HostedServers:
     def __init__(self, *only):
         installed = os.environ.get("EM_TEST_SERVERS")
         if not installed or not Path(installed, "programs").is_dir():
-            pytest.fail("Run `deploy/local-servers install DIR` and set EM_TEST_SERVERS=DIR", pytrace=False)
+            pytest.fail(
+                "Run `deploy/local-servers install DIR neo4j redis nats chroma` and set EM_TEST_SERVERS=DIR",
+                pytrace=False,
+            )
         self._programs = Path(installed, "programs").resolve()
         self._only = only
 
@@ -44,6 +49,19 @@ class HostedServers:
     def storage(self):
         """The `storage` section of the settings, as a dict of the caller's own."""
         return yaml.safe_load(self.config_file.read_text())["storage"]
+
+    def emptied(self, *, of_schema=False):
+        """Neo4j and Redis as if new, in a fraction of the time. The schema stays unless it is asked to go."""
+        self.start()
+        with GraphDatabase.driver(self.storage["neo4j"]["uri"], telemetry_disabled=True) as driver:
+            driver.execute_query("MATCH (n) WHERE $all OR NOT n:ExperienceMemory DETACH DELETE n", all=of_schema)
+            for kind, plural in (("CONSTRAINT", "CONSTRAINTS"), ("INDEX", "RANGE INDEXES")) if of_schema else ():
+                for row in driver.execute_query(f"SHOW {plural} YIELD name").records:
+                    driver.execute_query(f"DROP {kind} {row['name']}")
+        with Redis.from_url(self.storage["queue"]["uri"], protocol=2) as redis:
+            redis.flushall()
+        shutil.rmtree(self.folder / "qdrant", ignore_errors=True)
+        return self
 
     def pid(self, server):
         return int((self.folder / f"{server}.pid").read_text())

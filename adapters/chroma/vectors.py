@@ -101,7 +101,11 @@ class ChromaVectors:
             await self._delete(collection, await self._ids(collection, {"owner": digest(*user)}))
 
     async def _delete(self, collection: Made, ids: list[str]) -> None:
+        """Chroma only marks a deleted vector, and keeps it in its file for good. So it is overwritten first."""
+        zeros = b64encode(bytes(4 * collection.dimensions)).decode()
         for part in _parts(ids):
+            blank = {"ids": part, "embeddings": [zeros] * len(part), "metadatas": [{"scope": ""}] * len(part)}
+            await self._server.call("POST", f"{collection.path}/update", blank)
             await self._server.call("POST", f"{collection.path}/delete", {"ids": part})
 
     async def _ids(self, collection: Made, where: dict[str, str]) -> list[str]:

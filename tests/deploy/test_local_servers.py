@@ -6,6 +6,7 @@ import subprocess
 import psutil
 import pytest
 
+from adapters.stores import store_names
 from config.sections.storage import Storage
 from tests.hosted_servers import SCRIPT, HostedServers
 
@@ -24,19 +25,24 @@ def test_stopping_spares_a_process_that_only_has_the_recorded_id(tmp_path):
 
 
 @pytest.mark.hosted
-def test_the_servers_keep_to_loopback_and_only_a_dead_one_is_started_again():
-    names = ("neo4j", "nats", "chroma", "redis")
-    with HostedServers(*names) as servers:
-        storage, neo4j, redis = servers.storage, servers.pid("neo4j"), servers.pid("redis")
-        assert Storage.model_validate(storage).queue.provider == "redis"
-        for pid in map(servers.pid, names):
+def test_only_a_dead_server_is_started_again(standing_servers):
+    servers = standing_servers
+    storage, neo4j, redis = servers.storage, servers.pid("neo4j"), servers.pid("redis")
+    assert Storage.model_validate(storage).queue.provider == "redis"
+    servers.kill("redis")
+    servers.start()
+    assert (servers.storage, servers.pid("neo4j")) == (storage, neo4j)
+    assert servers.pid("redis") != redis
+
+
+@pytest.mark.hosted
+def test_the_servers_keep_to_loopback_and_the_configuration_names_those_that_were_started(standing_servers):
+    with HostedServers("nats", "chroma") as others:
+        assert store_names(Storage(**others.storage)) == {"graph": "sqlite", "queue": "nats", "vectors": "chroma"}
+        for pid in (*map(standing_servers.pid, ("neo4j", "redis")), *map(others.pid, ("nats", "chroma"))):
             assert {connection.laddr.ip for connection in psutil.Process(pid).net_connections()} == {"127.0.0.1"}
-        servers.kill("redis")
-        servers.start()
-        assert (servers.storage, servers.pid("neo4j")) == (storage, neo4j)
-        assert servers.pid("redis") != redis
-        servers.stop()
-        assert list(servers.folder.glob("*.pid")) == []
+        others.stop()
+        assert list(others.folder.glob("*.pid")) == []
 
 
 @pytest.mark.hosted

@@ -1,9 +1,6 @@
 import pytest
 
-from tests.hosted_servers import HostedServers
-
 
 @pytest.fixture(scope="module")
-def servers():
-    with HostedServers() as running:
-        yield running
+def servers(standing_servers):
+    return standing_servers.emptied()

@@ -14,6 +14,7 @@ from experience_memory import Client
 from sim.service import throwaway_service
 from tests.commanding import em
 from tests.console.browsing import VIEWS, chromium, tab
+from tests.habit_calls import A_REQUEST, REVIEW, all_apply, overview, post, repeats, statuses, switch
 from tests.talking import Person, eventually, files_holding, new_key
 
 pytestmark = [pytest.mark.hosted, pytest.mark.timeout(900)]
@@ -154,6 +155,24 @@ def test_erasure_leaves_nothing_readable_through_any_of_the_three_stores(service
         assert not re.search("(?i)zanzibar|quokka", str([readers[client.type(key)](key) for key in client.scan_iter()]))
     for store in ("redis", "qdrant"):
         assert files_holding(servers.folder / store, "zanzibar", "quokka") == []
+
+
+def test_habits_are_declared_learned_steered_by_and_forgotten(person):
+    switch(person, capture=True, steering=True)
+    post(person, "draft", session_id="chat", **REVIEW)
+    person.report("Yes")
+    assert post(person, "confirm", session_id="chat")["status"] == "active"
+    ticket = all_apply(post(person, "steer", text=A_REQUEST, shows_marker=True))
+    assert post(person, "steer/verdicts", **ticket)["habits"] == [REVIEW]
+
+    repeats(person, "Never use emojis.")
+    assert post(person, "analyze", wait=120)["suggestions"] == 1
+    person.report("Keep it short.")
+    person.delete("sessions/chat").raise_for_status()
+    assert (statuses(person), overview(person)["waiting_examples"]) == ({REVIEW["do"]: "active"}, 0)
+
+    person.delete(person.url).raise_for_status()
+    assert statuses(person) == {}
 
 
 def test_a_full_redis_refuses_reports_clearly_and_damages_nothing(servers, person):

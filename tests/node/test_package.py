@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from adapters.repositories import scope_of
 from tests.client.chat_server import REPLY, ChatServer
 from tests.hosts.agent_model import Use
 from tests.node.driving import PACKAGE, bare_environment, run
+from tests.repositories import make_repositories
 from tests.talking import new_key
 
 pytestmark = pytest.mark.node
@@ -57,24 +57,10 @@ def test_the_manuals_examples_recall_the_allergy(node, chat):
 
 
 def test_the_extension_names_a_scope_as_the_service_does(node, tmp_path):
-    def git(*words):
-        run("git", "-c", "user.name=a", "-c", "user.email=a@example.com", *words, cwd=tmp_path)
-
-    addresses = "git@example.com:Acme/web.git", "https://example.com/acme/web/", "ssh://git@example.com:22/acme/web"
-    for name, address in zip("abc", addresses, strict=True):
-        git("init", name)
-        git("-C", name, "remote", "add", "origin", address)
-    git("init", "Local")
-    for name in ("a", "Local"):
-        git("-C", name, "commit", "--allow-empty", "-m", "first")
-        git("-C", name, "worktree", "add", f"../{name}-tree")
-        git("clone", name, f"{name}-clone")
-    folders = [tmp_path, *tmp_path.iterdir()]
+    scopes = make_repositories(tmp_path)
     source = """const { scopeOf } = await import("./node_modules/experience-memory/dist/extension/scope.js");
         console.log(JSON.stringify(await Promise.all(process.argv.slice(1).map(scopeOf))))"""
-    named = json.loads(node("--input-type=module", "-e", source, *folders))
-    assert named == list(map(scope_of, folders))
-    assert set(named) == {None, "acme/web", "local"}
+    assert json.loads(node("--input-type=module", "-e", source, *scopes)) == list(scopes.values())
 
 
 def test_the_generated_files_are_current(begun):

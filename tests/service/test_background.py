@@ -3,14 +3,12 @@
 import json
 import os
 import signal
-from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from gateway.operations import TOOLS
 from sim.service import throwaway_service
-from tests.hosted_servers import HostedServers
 from tests.model_server import ENVIRONMENT, ModelServer
 from tests.outside_servers import TOKEN, Outside, alert, ical, radicale, rss
 from tests.talking import Person, eventually, files_holding, new_key
@@ -54,12 +52,11 @@ def warped(request, outside, model, calendars):
             "daily_token_budget": {"large": BUDGET},
         },
     }
-    with ExitStack() as stack:
-        if request.param == "hosted":
-            config["storage"] = stack.enter_context(HostedServers()).storage
-        environment = ENVIRONMENT | {"MARKET_TOKEN": TOKEN}
-        start = datetime(2026, 2, 2, 12, tzinfo=UTC)
-        yield stack.enter_context(throwaway_service(config, clock_at=start, environment=environment))
+    if request.param == "hosted":
+        config["storage"] = request.getfixturevalue("standing_servers").emptied().storage
+    environment = ENVIRONMENT | {"MARKET_TOKEN": TOKEN}
+    with throwaway_service(config, clock_at=datetime(2026, 2, 2, 12, tzinfo=UTC), environment=environment) as running:
+        yield running
 
 
 class Someone(Person):

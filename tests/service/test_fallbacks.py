@@ -6,6 +6,7 @@ The small model's row is in test_language_model.py, and those of Neo4j and Redis
 import os
 import signal
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -17,7 +18,7 @@ import yaml
 from experience_memory import Client
 from sim.service import throwaway_service
 from tests.model_server import ENVIRONMENT, ModelServer
-from tests.talking import eventually
+from tests.talking import Person, eventually, files_holding
 
 
 @pytest.fixture(scope="module")
@@ -137,6 +138,31 @@ def test_work_missed_while_the_large_model_or_the_worker_was_down_is_done_in_the
     os.kill(actor(service, "background").pid, signal.SIGKILL)
     next_day()
     assert person.fact(mechanism="inferential")["object"] == "Rocky Mountains"
+
+
+def test_what_is_hidden_is_erased_after_seven_days_and_an_order_outlives_its_writer(service, person):
+    now = service.clock.now()
+    with Person(service) as other:
+        person.says("My friend Jasper loves climbing.", "Forget everything about Jasper.")
+        for days, is_there in ((6, True), (8, False)):
+            service.clock.set(now + timedelta(days=days))
+            service.catch_up()
+            assert bool(files_holding(service.folder.path, "Jasper")) == is_there
+
+        other.says("My wife Philippa loves sailing.")
+        route = f"nodes/{other.fact(object='sailing')['subject_id']}"
+        actors = {actor.role: psutil.Process(actor.pid) for actor in service.status().actors}
+        other.says("I sail with the crew of Philippa.")
+        actors["extractor"].suspend()
+        with ThreadPoolExecutor() as threads:
+            asked = threads.submit(other.delete, route)
+            eventually(lambda: other.asks("who loves sailing?")["degraded"])
+            actors["writer"].kill()
+            actors["extractor"].kill()
+            assert "Philippa" not in str(other.asks("who loves sailing?"))
+            assert asked.result().status_code in (204, 503)
+        eventually(lambda: not files_holding(service.folder.path, "Philippa"))
+        assert other.facts(subject="Philippa") == []
 
 
 def test_a_killed_gateway_comes_back_on_its_port_and_adopts_its_children(service, person):

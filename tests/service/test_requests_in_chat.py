@@ -1,12 +1,9 @@
-from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
-import psutil
 import pytest
 
-from sim.service import throwaway_service
 from tests.habit_calls import host
-from tests.talking import Person, eventually, files_holding
+from tests.talking import files_holding
 
 
 def texts(person):
@@ -118,28 +115,3 @@ def test_a_request_in_an_import_reaches_only_that_imports_earlier_turns(person):
     assert [person.status_of(each) for each in ids] == ["done"] * 3
     assert texts(person) == ["I live in Denver.", "[forgotten]", said[2]]
     assert person.fact(relation="lives_in")["evidence_count"] == 1
-
-
-def test_what_is_hidden_is_erased_after_seven_days_and_an_order_outlives_its_writer():
-    now = datetime(2026, 3, 1, tzinfo=UTC)
-    with throwaway_service(clock_at=now) as service, Person(service) as person, Person(service) as other:
-        person.says("My friend Jasper loves climbing.", "Forget everything about Jasper.")
-        for days, is_there in ((6, True), (8, False)):
-            service.clock.set(now + timedelta(days=days))
-            service.catch_up()
-            assert bool(files_holding(service.folder.path, "Jasper")) == is_there
-
-        other.says("My wife Philippa loves sailing.")
-        route = f"nodes/{other.fact(object='sailing')['subject_id']}"
-        actors = {actor.role: psutil.Process(actor.pid) for actor in service.status().actors}
-        other.says("I sail with the crew of Philippa.")
-        actors["extractor"].suspend()
-        with ThreadPoolExecutor() as threads:
-            asked = threads.submit(other.delete, route)
-            eventually(lambda: other.asks("who loves sailing?")["degraded"])
-            actors["writer"].kill()
-            actors["extractor"].kill()
-            assert "Philippa" not in str(other.asks("who loves sailing?"))
-            assert asked.result().status_code in (204, 503)
-        eventually(lambda: not files_holding(service.folder.path, "Philippa"))
-        assert other.facts(subject="Philippa") == []

@@ -1,4 +1,4 @@
-"""A service of its own, which is killed, reconfigured and starved."""
+"""The service as it is killed, reconfigured and starved."""
 
 import ipaddress
 import os
@@ -10,16 +10,22 @@ import pytest
 import yaml
 
 from experience_memory import BufferFullError, Client, KeyRefusedError, ServiceUnavailableError
-from sim.service import throwaway_service
 from tests.talking import Person, eventually, new_key
 
 THINGS = ("rowing", "chess", "opera", "pottery", "cricket")
 
 
-@pytest.fixture(scope="module")
-def service():
-    with throwaway_service() as running:
-        yield running
+@pytest.fixture(scope="module", autouse=True)
+def as_it_was_afterwards(service):
+    before = service.config_file.read_text()
+    yield
+    if service.process is None:
+        service.start()
+    if service.config_file.read_text() != before:
+        loads = service.log_file.read_text().count("reloaded")
+        service.config_file.write_text(before)
+        eventually(lambda: service.log_file.read_text().count("reloaded") > loads)
+    eventually(lambda: {each.state for each in service.status().actors} == {"running"})
 
 
 def actor(service, role):

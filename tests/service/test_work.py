@@ -1,6 +1,5 @@
 import io
 import json
-import subprocess
 from xml.etree import ElementTree
 
 import pytest
@@ -9,6 +8,7 @@ from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
 from adapters.repositories import scope_of
 from tests.habit_calls import REVIEW, host, post, switch
+from tests.repositories import make_repositories
 from tests.talking import Person, em, files_holding, new_key
 
 WEB, API = {"scope": "acme/web", "session_id": "w"}, {"scope": "acme/api", "session_id": "a"}
@@ -64,30 +64,8 @@ def test_a_habit_steers_only_in_its_scope_and_small_talk_asks_for_no_judgement(p
 
 
 def test_every_clone_and_worktree_has_one_scope(tmp_path):
-    def git(*arguments):
-        subprocess.run(
-            ["git", "-c", "user.name=a", "-c", "user.email=a@a", *arguments],
-            cwd=tmp_path,
-            check=True,
-            capture_output=True,
-        )
-
-    addresses = (
-        "git@example.com:Acme/web.git",
-        "https://ada:token@example.com/acme/web/",
-        "ssh://git@example.com:22/acme/web",
-    )
-    for name, address in zip("abc", addresses, strict=True):
-        git("init", name)
-        git("-C", name, "remote", "add", "origin", address)
-    git("init", "local")
-    for name in ("a", "local"):
-        git("-C", name, "commit", "--allow-empty", "-m", "first")
-        git("-C", name, "worktree", "add", f"../{name}-tree")
-        git("clone", name, f"{name}-clone")
-    assert {scope_of(tmp_path / name) for name in ("a", "b", "c", "a-tree", "a-clone")} == {"acme/web"}
-    assert {scope_of(tmp_path / name) for name in ("local", "local-tree", "local-clone")} == {"local"}
-    assert scope_of(tmp_path) is None
+    scopes = make_repositories(tmp_path)
+    assert {folder: scope_of(folder) for folder in scopes} == scopes
 
 
 async def test_an_agent_saves_a_note_and_is_told_only_of_what_is_switched_on(service, person):

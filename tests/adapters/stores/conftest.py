@@ -15,9 +15,8 @@ def each(providers):
 
 
 @pytest.fixture(scope="session")
-def neo4j_server():
-    with HostedServers("neo4j") as servers:
-        yield servers
+def neo4j_server(standing_servers):
+    return standing_servers
 
 
 @pytest.fixture(scope="session")

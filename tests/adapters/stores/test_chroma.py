@@ -74,6 +74,18 @@ async def test_deleted_and_replaced_keywords_leave_its_tables(open_store, chroma
     assert [word for word in (*words, "his") if term_of(word) in kept] == ["his"]
 
 
+@pytest.mark.hosted
+async def test_deleted_vectors_leave_the_index_file_when_it_is_next_written(open_store, chroma_storage, chroma_server):
+    vectors, rows = await open_store(vector_store, chroma_storage, "index"), index_rows("abcdef", seed=77)
+    others = index_rows([f"id{number}" for number in range(1000)], seed=78)
+    await vectors.put(ANA, rows)
+    await vectors.put(BEN, others)
+    await vectors.delete(ANA, ["a", "b", "c"])
+    await vectors.put(BEN, others)
+    content = b"".join(file.read_bytes() for file in chroma_server.folder.glob("chroma/*/*.bin"))
+    assert [vector.tobytes() in content for vector in rows.vectors] == [False] * 3 + [True] * 3
+
+
 @pytest.mark.parametrize(
     ("status", "said", "kind"),
     [(401, "", SetupError), (500, "", UnavailableError), (500, "database or disk is full", StorageFullError)],
