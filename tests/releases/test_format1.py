@@ -34,7 +34,6 @@ from memory.proactive.starters import Starter
 from memory.records import Record
 from memory.values import UserKey
 from sim.service import throwaway_service
-from tests.hosted_servers import HostedServers
 from tests.releases import opening
 from tests.talking import Person, em, files_holding
 
@@ -79,30 +78,30 @@ def test_embedded_stores_open_whole_and_forgetting_reaches_all_of_them(tmp_path)
 
 
 @pytest.mark.hosted
-def test_hosted_stores_open_whole_after_upgrades_that_were_cut_off(tmp_path, monkeypatch):
+def test_hosted_stores_open_whole_after_upgrades_that_were_cut_off(standing_servers, tmp_path, monkeypatch):
     before, rows = opening.seen("hosted"), Transaction.rows
-    with HostedServers() as servers:
-        opening.lay_out_servers(servers.storage)
-        storage = Storage.model_validate(
-            servers.storage | {"neo4j": servers.storage["neo4j"] | {"query_timeout_ms": 60_000}}
-        )
-        for allowed in (3, 9, 16):
-            queries = count()
+    servers = standing_servers.emptied(of_schema=True)
+    opening.lay_out_servers(servers.storage)
+    storage = Storage.model_validate(
+        servers.storage | {"neo4j": servers.storage["neo4j"] | {"query_timeout_ms": 60_000}}
+    )
+    for allowed in (3, 9, 16):
+        queries = count()
 
-            async def cut_off(self, query, queries=queries, allowed=allowed, **parameters):
-                if next(queries) == allowed:
-                    raise KeyboardInterrupt
-                return await rows(self, query, **parameters)
+        async def cut_off(self, query, queries=queries, allowed=allowed, **parameters):
+            if next(queries) == allowed:
+                raise KeyboardInterrupt
+            return await rows(self, query, **parameters)
 
-            with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
-                patched.setattr(Transaction, "rows", cut_off)
-                asyncio.run(upgrade_stores(storage, tmp_path))
-            for store in (graph_store(storage, tmp_path), inbound_queue(storage, tmp_path)):
-                with pytest.raises(SetupError, match="has format 1"):
-                    asyncio.run(store.open())
-        with served(tmp_path, "hosted", servers.config_file) as service, Person(service, "ana", before["key"]) as ana:
-            opening.check_everything_is_there(service, ana, before)
-            assert "Replayed 1" in em("dead-letters", "--replay", "--data-dir", service.folder.path).stdout
+        with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
+            patched.setattr(Transaction, "rows", cut_off)
+            asyncio.run(upgrade_stores(storage, tmp_path))
+        for store in (graph_store(storage, tmp_path), inbound_queue(storage, tmp_path)):
+            with pytest.raises(SetupError, match="has format 1"):
+                asyncio.run(store.open())
+    with served(tmp_path, "hosted", servers.config_file) as service, Person(service, "ana", before["key"]) as ana:
+        opening.check_everything_is_there(service, ana, before)
+        assert "Replayed 1" in em("dead-letters", "--replay", "--data-dir", service.folder.path).stdout
 
 
 def test_a_backup_restores(tmp_path):

@@ -1,12 +1,10 @@
 import threading
-from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from sim.service import throwaway_service
-from tests.hosted_servers import HostedServers
 from tests.talking import Person
 
 
@@ -17,10 +15,10 @@ def timed(request):
         "event_monitor": {"private_hosts": ["127.0.0.1"]},
         "actors": {"query_timeout_ms": 30_000},
     }
-    with ExitStack() as running:
-        if request.param == "hosted":
-            config["storage"] = running.enter_context(HostedServers()).storage
-        yield running.enter_context(throwaway_service(config, clock_at=datetime(2026, 6, 1, 12, tzinfo=UTC)))
+    if request.param == "hosted":
+        config["storage"] = request.getfixturevalue("standing_servers").emptied().storage
+    with throwaway_service(config, clock_at=datetime(2026, 6, 1, 12, tzinfo=UTC)) as running:
+        yield running
 
 
 class User(Person):
