@@ -54,8 +54,9 @@ def term_of(keyword: str) -> int:
 
 def keyword_hashes(terms: bytes) -> NDArray[np.uint32]:
     """The `term_of` each keyword among an item's packed terms."""
-    words: NDArray[np.uint32] = np.frombuffer(terms, "<u4", len(terms) // _WORD.size)
-    return words[HEADER_WORDS:] >> COUNT_BITS
+    words = np.frombuffer(terms, "<u4", len(terms) // _WORD.size)
+    hashes: NDArray[np.uint32] = words[HEADER_WORDS:] >> COUNT_BITS
+    return hashes
 
 
 def fingerprint_of(item: Episode | Edge) -> bytes:
