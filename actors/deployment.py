@@ -1,12 +1,14 @@
 """What every actor is told when it starts, and the adapters that follow from it."""
 
 import os
+import socket
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 
 from adapters.clocks import SystemClock, WarpClock
 from adapters.outside.vault import Vault, vault_secret
+from adapters.stores import needs_one_owner, store_names
 from config.layers import Configuration
 from config.schema import Settings
 from memory.changes import Head
@@ -18,6 +20,8 @@ from memory.values import digest
 
 VERSION = version("experience-memory")
 
+_FIXED = ("llm", "storage", "actors")
+
 
 @dataclass
 class Deployment:
@@ -26,23 +30,43 @@ class Deployment:
     data_dir: Path
     clock_file: Path | None = None
     """Set only by the simulator."""
+    is_on_cluster: bool = False
     _vault_secret: str = field(init=False, repr=False)
+    _machine: str = field(init=False)
 
     def __post_init__(self) -> None:
         """Runs in `em serve` alone: the actors get a copy, so no other node needs the file."""
         self._vault_secret = vault_secret(self.data_dir)
+        self._machine = socket.gethostname()
 
     @property
     def settings(self) -> Settings:
         return self.configuration.settings
 
     @property
+    def is_shared(self) -> bool:
+        """Whether it may have several gateways. SQLite's files are in the data folder, which one server holds."""
+        return self.is_on_cluster and "sqlite" not in store_names(self.settings.storage).values()
+
+    @property
+    def terms(self) -> dict[str, str]:
+        """What gateways must agree on to use each other's actors, by the words for it. It holds no secret."""
+        settings = self.settings
+        terms = {
+            "its release": VERSION,
+            **{f"the settings under {name}": settings.model_dump_json(include={name}) for name in _FIXED},
+            "extraction.reader_folder": str(settings.extraction.reader_folder),
+            "the vault's key (EM_VAULT_KEY)": self._vault_secret,
+        }
+        if needs_one_owner(settings.storage):
+            terms["its machine, which holds the vector store's folder"] = self._machine
+        if not self.is_shared:
+            terms["its data folder"] = str(self.data_dir)
+        return {words: digest(value) for words, value in terms.items()}
+
+    @property
     def fingerprint(self) -> str:
-        """Equal for deployments that can use each other's actors."""
-        fixed = self.settings.model_dump_json(include={"llm": True, "storage": True, "actors": True})
-        return digest(
-            VERSION, fixed, str(self.settings.extraction.reader_folder), str(self.data_dir), self._vault_secret
-        )
+        return digest(self.terms)
 
     @property
     def index_name(self) -> str:

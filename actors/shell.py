@@ -18,9 +18,11 @@ from actors.deployment import Deployment
 from actors.interpreter import favour_latency
 from actors.logs import cause_of, configure_actor_logging, log
 from actors.roles import ROLES, Address
+from actors.tenure import Tenure
+from adapters.coordination import coordination
 from config.errors import ConfigError
 from config.layers import Configuration
-from memory.errors import ServiceError, UnavailableError
+from memory.errors import FencedError, ServiceError, UnavailableError
 
 WATCH_SECONDS = 10
 _ORPHANED_AFTER = 120
@@ -44,6 +46,7 @@ class Shell:
         node_id = ray.get_runtime_context().get_node_id()
         self._identity = Identity(os.getpid(), socket.gethostname(), node_id, deployment.fingerprint, restarts)
         self._watched_at = time.monotonic()
+        self._epoch = 0
         self._started: asyncio.Task[Actor] | None = None
 
     async def identity(self) -> Identity:
@@ -59,12 +62,14 @@ class Shell:
             return cause_of(error)
         return None
 
-    async def watch(self, seconds: float) -> None:
-        """The gateway always has one of these pending, so it learns of a death at once."""
+    async def watch(self, epoch: int, seconds: float) -> None:
+        """The supervising gateway always has one of these pending, so it learns of a death at once."""
+        self._obey(epoch)
         self._watched_at = time.monotonic()
         await asyncio.sleep(seconds)
 
-    async def reconfigure(self, configuration: Configuration) -> None:
+    async def reconfigure(self, epoch: int, configuration: Configuration) -> None:
+        self._obey(epoch)
         self._deployment.configuration = configuration
 
     async def call(self, request: bytes) -> bytes:
@@ -86,6 +91,11 @@ class Shell:
             log.exception("%s failed", method)
             return ServiceError(f"{self._address.name} failed with {cause_of(error)}")
 
+    def _obey(self, epoch: int) -> None:
+        if epoch < self._epoch:
+            raise FencedError(f"{self._address.name} has a later supervisor")
+        self._epoch = epoch
+
     def _actor(self) -> asyncio.Task[Actor]:
         if self._started is None:
             self._started = asyncio.create_task(self._start())
@@ -93,6 +103,10 @@ class Shell:
         return self._started
 
     async def _start(self) -> Actor:
+        if self._deployment.is_shared:
+            tenure = Tenure(coordination(self._deployment.settings.storage, shared=True), self._address)
+            await tenure.begin()
+            self._tenure = asyncio.create_task(self._exit_after(tenure))
         role = ROLES[self._address.role]
         actor: Actor = pkgutil.resolve_name(role.implementation)(self._deployment, self._address.number)
         actor.failure.add_done_callback(self._exit_after_failure)
@@ -106,6 +120,13 @@ class Shell:
 
     def _exit_after_failure(self, failure: asyncio.Future[None]) -> NoReturn:
         log.error("exiting after a failure", exc_info=failure.exception())
+        os._exit(1)
+
+    async def _exit_after(self, tenure: Tenure) -> NoReturn:
+        try:
+            log.warning("exiting, since %s", await tenure.ended())
+        except ServiceError as error:
+            log.error("exiting after a failure: %s", error)
         os._exit(1)
 
     async def _exit_when_orphaned(self) -> NoReturn:

@@ -1,14 +1,16 @@
-"""The gateway actor: it serves HTTP and supervises the others. A crash loses only the requests in flight, none of
-which was acknowledged; Ray restarts it on the same node, and it adopts its children."""
+"""The gateway actor: it serves HTTP and, while it holds the lease, supervises the others. A crash loses only the
+requests in flight, none of which was acknowledged; Ray restarts it on the same node, and it adopts its children."""
 
 import asyncio
 import importlib
+from typing import Any
 
 from actors.deployment import Deployment
 from actors.interpreter import favour_latency
 from actors.logs import cause_of, configure_actor_logging, log
 from config.layers import Configuration
 from gateway.launch import Launch
+from gateway.roster import Card, Topic
 from gateway.service import Service
 from memory.errors import ServiceError, SetupError
 
@@ -38,10 +40,18 @@ class Gateway:
         """`em serve` always has one of these pending, and so learns of a restart at once."""
         await asyncio.sleep(seconds)
 
+    async def card(self) -> Card | None:
+        return self._service.membership.card() if self._service else None
+
+    async def hear(self, topic: Topic, message: tuple[Any, ...]) -> None:
+        if self._service is not None:
+            await self._service.roster.hear(topic, message)
+
     async def reconfigure(self, configuration: Configuration) -> None:
         if self._service is not None:
             self._service.deployment.configuration = configuration
-            await self._service.children.reconfigure()
+            if children := self._service.membership.supervision.children:
+                await children.reconfigure()
 
     async def stop(self) -> None:
         self._stopping.set()
@@ -54,7 +64,7 @@ class Gateway:
         service = self._service = Service(deployment, launch, restarts)
         try:
             # The children start while this process loads its web stack.
-            await service.children.start()
+            await service.membership.join()
             await asyncio.to_thread(importlib.import_module, "gateway.http")
             await self._listen(service)
         finally:

@@ -1,7 +1,8 @@
 """Asking the person over HTTP, for hosts that speak a version of MCP with a handshake.
 
 Those versions need a session for it, which the SDK keeps in memory and a restart would end. Here the session's id
-itself says that the host can ask, so nothing is kept but the questions that are open at the moment.
+itself says that the host can ask, so nothing is kept but the questions that are open at the moment. An answer that
+comes to another gateway than the one that asked is passed on.
 """
 
 import asyncio
@@ -16,6 +17,7 @@ from pydantic import BaseModel, ValidationError
 
 from gateway.keys import Principal
 from gateway.operations import TOOLS
+from gateway.roster import Roster
 from gateway.tools import Attempt, called, shows_forms
 
 SESSION_HEADER = "Mcp-Session-Id"
@@ -37,7 +39,9 @@ def can_ask(request: web.Request) -> bool:
 
 
 class Questions:
-    def __init__(self) -> None:
+    def __init__(self, roster: Roster) -> None:
+        self._roster = roster
+        roster.listeners["answer"] = self._answer
         self._open: dict[tuple[Principal, str], asyncio.Future[object]] = {}
 
     async def serve(
@@ -45,8 +49,11 @@ class Questions:
     ) -> web.StreamResponse | None:
         """Takes the host's answers, and the calls that may need one. Anything else is the SDK's."""
         if "method" not in message and "id" in message:
-            if (answer := self._open.get((principal, str(message["id"])))) and not answer.done():
-                answer.set_result(message.get("result"))
+            key = principal, str(message["id"])
+            if key in self._open:
+                self._answer(key, message.get("result"))
+            else:
+                await self._roster.tell("answer", key, message.get("result"))
             return web.Response(status=202)
         if message.get("method") != "tools/call" or "id" not in message:
             return None
@@ -72,6 +79,10 @@ class Questions:
             await _send(stream, {"id": message["id"], "result": _json(await called(call, attempt, elicit))})
             await stream.write_eof()
         return stream
+
+    def _answer(self, key: tuple[Principal, str], result: object) -> None:
+        if (answer := self._open.get(key)) and not answer.done():
+            answer.set_result(result)
 
 
 def _json(model: BaseModel) -> dict[str, Any]:

@@ -2,6 +2,13 @@
 
 from typing import NamedTuple
 
+SOLE_GATEWAY = "gateway"
+"""Its name in Ray where there can be no other. Each of several has a suffix."""
+
+
+def is_gateway(name: str) -> bool:
+    return name.partition("-")[0] == SOLE_GATEWAY
+
 
 class Launch(NamedTuple):
     host: str
@@ -11,6 +18,7 @@ class Launch(NamedTuple):
     """Of `em serve`."""
     checked_nodes: frozenset[str] = frozenset()
     """The cluster's nodes that were found to have the right version and the models."""
+    name: str = SOLE_GATEWAY
 
     @property
     def url(self) -> str:

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 from config.schema import Settings
@@ -14,6 +14,9 @@ from memory.ports.queue import InboundQueue
 _RECOUNT_SECONDS = 0.5
 _IMPORT_SHARE = 0.5
 """An import is turned away at this part of its tenant's share, which leaves the rest for live turns."""
+_SHARE_SECONDS = 0.05
+_DEEPEST_DEBT = 5
+"""In full buckets. Counts that a cut network has held back arrive all at once."""
 
 
 class Backlog:
@@ -73,18 +76,44 @@ class Backlog:
 
 
 class RateLimits:
-    """A bucket for each tenant that holds a second's worth of requests."""
+    """A bucket for each tenant that holds a second's worth of requests.
+
+    Each gateway has a copy, and takes out of it what the others say that they admitted. So no request waits for a
+    store, and what several admit in the same moment is a debt that is paid off before the next.
+    """
 
     def __init__(self) -> None:
         self._buckets: dict[str, tuple[float, float]] = {}
+        self._untold: Counter[str] = Counter()
+        self._admitted = asyncio.Event()
 
     def admit(self, tenant: str, settings: Settings) -> None:
         rate = settings.tenants.limits(tenant).requests_per_second
         if rate is None:
             return
+        if self._tokens(tenant, rate) < 1:
+            raise BusyError(f"this tenant may make {rate:g} requests a second")
+        self._spend(tenant, rate, 1)
+        self._untold[tenant] += 1
+        self._admitted.set()
+
+    def debit(self, counts: Mapping[str, int], settings: Settings) -> None:
+        for tenant, count in counts.items():
+            if (rate := settings.tenants.limits(tenant).requests_per_second) is not None:
+                self._spend(tenant, rate, count)
+
+    async def share(self, tell: Callable[[dict[str, int]], object]) -> None:
+        while True:
+            await self._admitted.wait()
+            self._admitted.clear()
+            tell(dict(self._untold))
+            self._untold.clear()
+            await asyncio.sleep(_SHARE_SECONDS)
+
+    def _tokens(self, tenant: str, rate: float) -> float:
         now, capacity = time.monotonic(), max(rate, 1)
         tokens, filled_at = self._buckets.get(tenant, (capacity, now))
-        tokens = min(capacity, tokens + (now - filled_at) * rate)
-        if tokens < 1:
-            raise BusyError(f"this tenant may make {rate:g} requests a second")
-        self._buckets[tenant] = tokens - 1, now
+        return min(capacity, tokens + (now - filled_at) * rate)
+
+    def _spend(self, tenant: str, rate: float, count: int) -> None:
+        self._buckets[tenant] = max(self._tokens(tenant, rate) - count, -_DEEPEST_DEBT * max(rate, 1)), time.monotonic()

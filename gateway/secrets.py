@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+import msgspec
 from cachetools import TTLCache
 
 from adapters.nearby_secrets import bare_answer
@@ -65,6 +66,19 @@ class SecretFilter:
         with self._lock:
             return (user, session_id) in self._conversations
 
+    def known(self, user: UserKey, session_id: str | None) -> str:
+        """For another gateway to `learn`. It stays the same while the conversation has nothing to do with secrets."""
+        known = self._conversation(user, session_id)
+        return msgspec.json.encode(
+            (session_id, known if known.tail or known.before else _Conversation(secrets=known.secrets))
+        ).decode()
+
+    def learn(self, user: UserKey, known: str) -> None:
+        session_id, theirs = msgspec.json.decode(known, type=tuple[str | None, _Conversation])
+        kept = _latest((*self._conversation(user, session_id).secrets, *theirs.secrets))
+        with self._lock:
+            self._conversations[user, session_id] = theirs._replace(secrets=kept)
+
     def is_quick(self, user: UserKey, turn: Interaction) -> bool:
         """Whether it needs no model."""
         return not _needs_reading(turn, self._conversation(user, turn.session_id))
@@ -88,7 +102,7 @@ class SecretFilter:
 
     def note(self, user: UserKey, session_id: str | None, role: str, text: str, secrets: Sequence[str] = ()) -> None:
         known, tail = self._conversation(user, session_id), text[-_TAIL:]
-        kept = tuple(dict.fromkeys((*known.secrets, *secrets)))[-_MOST_SECRETS:]
+        kept = _latest((*known.secrets, *secrets))
         now = _Conversation(role, tail if _CUE.search(tail) else "", known.heard_by(role), kept)
         with self._lock:
             self._conversations[user, session_id] = now
@@ -104,6 +118,10 @@ class SecretFilter:
 
         assert self._published is not None
         return Tagger(self._published)
+
+
+def _latest(secrets: Sequence[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(secrets))[-_MOST_SECRETS:]
 
 
 def _needs_reading(turn: Interaction, known: _Conversation) -> bool:

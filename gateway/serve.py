@@ -4,6 +4,7 @@ import asyncio
 import errno
 import os
 import random
+import secrets
 import signal
 import socket
 import time
@@ -23,7 +24,7 @@ from config.reload import reloaded
 from config.rules import unservable, warnings_about
 from gateway.data_folder import DataFolder, Server
 from gateway.keys import hashed
-from gateway.launch import Launch
+from gateway.launch import SOLE_GATEWAY, Launch, is_gateway
 from memory.errors import SetupError, UnavailableError
 from supervisors.ray_start import ray_running
 
@@ -34,6 +35,10 @@ _UNASSIGNED = range(20_000, 32_000)
 """Below those that the system hands out, one of which Ray may get before the gateway listens on it."""
 _LINGER_SECONDS = 5
 """How long the gateway of a server that was killed may still hold the port."""
+_TAKEN = (
+    "a deployment already runs in this Ray namespace; choose another with --namespace. "
+    "Several gateways can serve one deployment only if none of its stores is SQLite"
+)
 
 
 class Options(NamedTuple):
@@ -47,6 +52,8 @@ class Options(NamedTuple):
     llm: str | None = None
     """The provider of both language models, in place of the file's."""
     clock_file: Path | None = None
+    node_ip_address: str | None = None
+    """Which of this machine's Ray nodes the gateway runs on."""
 
     def configuration(self) -> Configuration:
         configuration = load_configuration(self.config_file)
@@ -74,8 +81,8 @@ def serve(options: Options, prepare: Callable[[Configuration], None], serving: C
         try:
             prepare(configuration)
             asyncio.run(_upgrade(configuration, folder))
-            deployment = Deployment(configuration, folder.path, options.clock_file)
-            with ray_running(options.ray_address, options.namespace):
+            deployment = Deployment(configuration, folder.path, options.clock_file, options.ray_address is not None)
+            with ray_running(options.ray_address, options.namespace, options.node_ip_address):
                 asyncio.run(_run(deployment, launch, options, serving))
         finally:
             folder.address_file.unlink(missing_ok=True)
@@ -117,7 +124,12 @@ async def _run(deployment: Deployment, launch: Launch, options: Options, serving
     from gateway.actor import Gateway
     from supervisors.nodes import checked_nodes, on_node
 
-    if options.ray_address is not None:
+    if deployment.is_shared:
+        launch = launch._replace(name=f"{SOLE_GATEWAY}-{secrets.token_hex(3)}")
+    if deployment.is_on_cluster:
+        running = set(filter(is_gateway, await asyncio.to_thread(ray.util.list_named_actors)))
+        if running and SOLE_GATEWAY in (*running, launch.name):
+            raise SetupError(_TAKEN)
         launch = launch._replace(checked_nodes=await checked_nodes(deployment.settings))
     stopping = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
@@ -125,9 +137,9 @@ async def _run(deployment: Deployment, launch: Launch, options: Options, serving
     here = on_node(ray.get_runtime_context().get_node_id())
     actor: Any = ray.remote(Gateway)
     try:
-        gateway = actor.options(name="gateway", num_cpus=0, max_restarts=-1, scheduling_strategy=here).remote()
+        gateway = actor.options(name=launch.name, num_cpus=0, max_restarts=-1, scheduling_strategy=here).remote()
     except ValueError:
-        raise SetupError("a deployment already runs in this Ray namespace; choose another with --namespace") from None
+        raise SetupError(_TAKEN) from None
     tasks = [asyncio.create_task(stopping.wait()), asyncio.create_task(_attend(gateway, deployment, launch, serving))]
     if options.config_file is not None:
         tasks.append(asyncio.create_task(_reload(gateway, deployment, options.config_file, options.configuration)))
@@ -157,21 +169,21 @@ async def _attend(gateway: Any, deployment: Deployment, launch: Launch, serving:
             lives += 1
             if lives == 1:
                 serving(launch)
-            await keep_watching(gateway, deployment)
+            await keep_watching(gateway.watch.remote, deployment)
         except TimeoutError:
             log.warning("the gateway failed its health check")
             await asyncio.to_thread(ray.kill, gateway, no_restart=False)
         except RayActorError as error:
-            if isinstance(error, ActorDiedError) and not await _is_restarting():
+            if isinstance(error, ActorDiedError) and not await _is_restarting(launch.name):
                 raise SetupError("Ray is gone, or cannot start the gateway on this node") from error
             await asyncio.sleep(0.05)
 
 
-async def _is_restarting() -> bool:
+async def _is_restarting(name: str) -> bool:
     import ray
 
     with suppress(ValueError, ray.exceptions.RayError):
-        return await asyncio.to_thread(ray.get_actor, "gateway") is not None
+        return await asyncio.to_thread(ray.get_actor, name) is not None
     return False
 
 

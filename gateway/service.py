@@ -1,25 +1,28 @@
-"""What the operations work with: the gateway's stores, its children and its limits."""
+"""What the operations work with: the gateway's stores, its place in the deployment and its limits."""
 
 import asyncio
-from collections.abc import Coroutine, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Coroutine, Sequence
+from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import Any
 
 from actors.backoff import persistently
 from actors.deployment import Deployment
 from actors.peers import Peers
 from adapters.backup.unfinished import ADVICE, is_unfinished
+from adapters.coordination import coordination
 from adapters.reader.published import require_published
 from adapters.stores import graph_store, inbound_queue
 from config.schema import Settings
+from experience_memory.wire.interactions import Interaction
 from gateway.keys import Keyring
 from gateway.launch import Launch
 from gateway.limits import Backlog, RateLimits
+from gateway.membership import Membership
 from gateway.secrets import SecretFilter
 from memory.episodes import Episode
 from memory.errors import ServiceError, SetupError, UnavailableError
 from memory.values import UserKey, partition_of
-from supervisors.children import Children
 from supervisors.stores import StoreChecks
 
 _RESTART_PATIENCE = 10
@@ -37,15 +40,27 @@ class Service:
         self.has_served = False
         self.clock = deployment.clock()
         self.peers = Peers(deployment, _RESTART_PATIENCE)
-        self.children = Children(deployment, self.peers, launch.checked_nodes)
+        self.coordination = coordination(deployment.settings.storage, shared=deployment.is_shared)
+        self.membership = Membership(deployment, launch, restarts, self.coordination, self.peers)
+        self.roster = self.membership.roster
         self.graph = graph_store(deployment.settings.storage, deployment.data_dir)
         self.queue = inbound_queue(deployment.settings.storage, deployment.data_dir)
         self.vectors = self.peers.vectors()
         self.checks = StoreChecks(deployment, {"graph": self.graph, "queue": self.queue, "vectors": self.vectors})
-        self.keyring = Keyring(self.graph, launch.operator_hash)
+        self.keyring = Keyring(
+            self.graph,
+            launch.operator_hash,
+            self.coordination,
+            partial(self.roster.tell, "keys") if deployment.is_shared else None,
+        )
         self.backlog = Backlog(self.queue, self.graph)
         self.rates = RateLimits()
         self.secrets = SecretFilter(require_published(deployment.settings.extraction.reader_folder))
+        self.roster.listeners["keys"] = self.keyring.learn
+        self.roster.listeners["requests"] = lambda counts: self.rates.debit(counts, self.settings)
+        self.roster.listeners["conversation"] = lambda user, sealed: self.secrets.learn(
+            user, deployment.vault().open(user, sealed)
+        )
         self._to_wake = [asyncio.Event() for _ in range(deployment.settings.actors.writers)]
         self._tasks: list[asyncio.Task[None]] = []
 
@@ -66,11 +81,14 @@ class Service:
                 raise SetupError(str(error)) from error
         self.is_open = True
         self.keep_running(self.backlog.run())
+        if self.deployment.is_shared:
+            self.keep_running(self.keyring.follow())
+            self.keep_running(self.rates.share(partial(self.roster.post, "requests")))
         for partition in range(len(self._to_wake)):
             self.keep_running(self._wake(partition))
         # Only a first start fails for a child that cannot start; later, the fallback matrix says what happens.
         if not self.restarts:
-            await self.children.serving()
+            await self.membership.serving()
         await persistently("opening", self.vectors.open)
         self.keep_running(self.checks.run())
         self.has_served = True
@@ -78,14 +96,23 @@ class Service:
     async def stop(self) -> None:
         for task in self._tasks:
             task.cancel()
-        await self.children.stop()
+        await self.membership.leave()
 
     def keep_running(self, work: Coroutine[Any, Any, None]) -> None:
         self._tasks.append(asyncio.create_task(work))
 
     def away(self) -> set[str]:
         """The roles and stores that do not work at the moment."""
-        return self.children.away() | (self.checks.down() if self.has_served else set())
+        return self.membership.away() | (self.checks.down() if self.has_served else set())
+
+    @asynccontextmanager
+    async def redacting(self, user: UserKey, turns: Sequence[Interaction]) -> AsyncIterator[None]:
+        """If the turns speak of secrets, the other gateways hear of it, since the next turn may go to one of them."""
+        before = {turn.session_id: self.secrets.known(user, turn.session_id) for turn in turns} if self.roster else {}
+        yield
+        for session_id, known in before.items():
+            if (now := self.secrets.known(user, session_id)) != known:
+                await self.roster.tell("conversation", user, self.deployment.vault().seal(user, now))
 
     async def enqueue(self, user: UserKey, episodes: Sequence[Episode]) -> None:
         with self.backlog.admitting(user.tenant, len(episodes), self.settings, imported=episodes[0].imported):
@@ -97,6 +124,7 @@ class Service:
         if await is_unfinished(self.graph):
             raise SetupError(ADVICE)
         await self.queue.open()
+        await self.coordination.open()
         await self.keyring.load()
 
     async def _wake(self, partition: int) -> None:

@@ -38,8 +38,12 @@ class LocalService:
         clock_at: datetime | None = None,
         arguments: Sequence[str] = (),
         environment: Mapping[str, str] | None = None,
+        wrapper: Sequence[str] = (),
     ) -> None:
-        """With `clock_at`, the service's clock stands there until `clock.set` moves it."""
+        """With `clock_at`, the service's clock stands there until `clock.set` moves it.
+
+        `wrapper` is a command that replaces itself with the service, such as `nsenter`.
+        """
         self.folder = DataFolder(home / "data")
         self.log_file = home / "serve.log"
         self.config_file = config.absolute() if isinstance(config, Path) else home / "config.yaml"
@@ -49,7 +53,15 @@ class LocalService:
         self.url = ""
         self.start_seconds = 0.0
         self.process: subprocess.Popen[bytes] | None = None
-        self._command = [sys.executable, "-P", "-m", "sim.serving", str(self.folder.path), str(self.config_file)]
+        self._command = [
+            *wrapper,
+            sys.executable,
+            "-P",
+            "-m",
+            "sim.serving",
+            str(self.folder.path),
+            str(self.config_file),
+        ]
         self._command += [*arguments, *(["--clock", str(home / "clock")] if clock_at else [])]
         self._environment = os.environ | dict(environment or {})
 

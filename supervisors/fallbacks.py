@@ -28,8 +28,14 @@ MATRIX = {
     ),
     "queue": Fallback("reports answer 503 and wait in the client's buffer", "clients drain in order", False, True),
     "small model": Fallback("turns are searchable but wait to be read", "they are read in order"),
+    "supervisor": Fallback(
+        "an actor that dies stays away", "a gateway that reaches Ray's head and the graph takes over"
+    ),
+    "cluster": Fallback(
+        "this gateway is cut off from Ray; use another", "its node rejoins or is restarted", True, True
+    ),
 }
-"""By actor role or store."""
+"""By actor role, store or other part."""
 
 
 def in_force(away: Collection[str]) -> list[str]:

@@ -22,6 +22,7 @@ T = TypeVar("T")
 
 _CHECK_SECONDS = 120
 _RECHECK_SECONDS = 300
+_HEAD = "node:__internal_head__"
 
 
 def on_node(node: str) -> NodeAffinitySchedulingStrategy:
@@ -32,14 +33,23 @@ async def checked_nodes(settings: Settings) -> frozenset[str]:
     """The ids of the cluster's nodes. Raises a `SetupError` that names each one on which the actors cannot run."""
     nodes = await _alive()
     found = await asyncio.gather(*(_faults_of(node, settings) for node in nodes))
-    lines = [f"{name}: {fault}" for name, faults in zip(nodes.values(), found, strict=True) for fault in faults]
+    # Ray goes on listing a node for some seconds after its death, as when this one has just been restarted.
+    alive = await _alive()
+    lines = [
+        f"{alive[node]}: {fault}"
+        for node, faults in zip(nodes, found, strict=True)
+        if node in alive
+        for fault in faults
+    ]
     if lines:
         raise SetupError("some nodes of the cluster cannot run the service:\n  " + "\n  ".join(lines))
     return frozenset(nodes)
 
 
 class Nodes:
-    def __init__(self, deployment: Deployment, checked: Collection[str]) -> None:
+    def __init__(self, deployment: Deployment, checked: Collection[str], gateways: Callable[[], list[str]]) -> None:
+        """`gateways` gives the node of each gateway."""
+        self._gateways = gateways
         self._deployment = deployment
         self._home: str = ray.get_runtime_context().get_node_id()
         self._fit = {self._home, *checked}
@@ -65,11 +75,16 @@ class Nodes:
         return stays_home(address.role, self._deployment.settings.storage)
 
     def _loads(self) -> Counter[str]:
-        return Counter([self._home, *self.placed.values()])
+        return Counter([*self._gateways(), *self.placed.values()])
 
     async def _usable(self) -> list[str]:
-        """A node that joined after the start counts only once it has passed the same check."""
-        alive = await _alive()
+        """A node that joined after the start counts only once it has passed the same check.
+
+        The head gets actors only beside a gateway, so that a deployment which keeps clear of it outlives it.
+        """
+        gateways = self._gateways()
+        self._fit.update(gateways)
+        alive = await _alive(lambda node: _HEAD not in node["Resources"] or node["NodeID"] in gateways)
         for node in alive.keys() - self._fit - self._checks.keys():
             self._checks[node] = asyncio.create_task(self._admit(node, alive[node]))
         return sorted(alive.keys() & self._fit | {self._home})
@@ -84,10 +99,10 @@ class Nodes:
         del self._checks[node]
 
 
-async def _alive() -> dict[str, str]:
+async def _alive(wanted: Callable[[dict[str, Any]], bool] = bool) -> dict[str, str]:
     """Their names, by id."""
-    nodes = await asyncio.to_thread(ray.nodes)
-    return {node["NodeID"]: f"{node['NodeManagerHostname']} ({node['NodeName']})" for node in nodes if node["Alive"]}
+    nodes = [node for node in await asyncio.to_thread(ray.nodes) if node["Alive"] and wanted(node)]
+    return {node["NodeID"]: f"{node['NodeManagerHostname']} ({node['NodeName']})" for node in nodes}
 
 
 async def _faults_of(node: str, settings: Settings) -> list[str]:

@@ -26,8 +26,12 @@ _SHORT_ROOT = Path("/tmp")
 _PREFIX = "em-ray-"
 _OBJECT_STORE_BYTES = 200 * 2**20
 _TOKEN_VARIABLES = ("RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH")
-# Ray's own take some twenty seconds to give up on a node.
-_NODE_CHECKS = {"RAY_health_check_period_ms": "1000", "RAY_health_check_timeout_ms": "5000"}
+# With Ray's own, a node that falls silent is given up after a minute; with these, after some eight seconds.
+_NODE_CHECKS = {
+    "RAY_health_check_period_ms": "500",
+    "RAY_health_check_timeout_ms": "2000",
+    "RAY_health_check_failure_threshold": "3",
+}
 # A private Ray has one node and runs only actors, so these rounds of its housekeeping may be rare.
 _PACE_AT_REST = {
     "RAY_gcs_pull_resource_loads_period_milliseconds": "10000",
@@ -81,7 +85,7 @@ def ray_environment(home: Path, address: str | None = None) -> dict[str, str]:
 
 
 @contextmanager
-def ray_running(address: str | None, namespace: str) -> Iterator[None]:
+def ray_running(address: str | None, namespace: str, node_ip: str | None = None) -> Iterator[None]:
     """Starts a private Ray, or joins the cluster at `address`. It changes this process's HOME and working folder."""
     if "ray" in sys.modules:
         raise RuntimeError("Ray was imported before its environment was set")
@@ -109,7 +113,7 @@ def ray_running(address: str | None, namespace: str) -> Iterator[None]:
                     _temp_dir=str(home / "ray"),
                 )
             else:
-                ray.init(address=address, namespace=namespace, logging_level=logging.ERROR)
+                ray.init(address=address, namespace=namespace, logging_level=logging.ERROR, _node_ip_address=node_ip)
         except Exception as error:  # Ray reports these as anything from ValueError to its own types.
             what = "start Ray" if address is None else f"join the Ray cluster at {address}"
             raise SetupError(f"cannot {what}: {error}") from error

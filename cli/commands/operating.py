@@ -27,7 +27,7 @@ def status(as_json: AsJson = False, data_dir: DataDir = None) -> None:
     )
     extractor, queues = found.extractor, found.queues
     say()
-    say(f"Version {found.version}, process {found.pid}")
+    say(f"Version {found.version}, process {found.pid}; supervised by {found.supervisor or 'no gateway'}")
     say("Stores: " + ", ".join(f"{name} in {store.provider} ({store.state})" for name, store in found.stores.items()))
     say(f"Waiting: {queues.inbound} to be stored, {queues.extraction} to be read; {queues.dead_letters} dead letters")
     privacy = "text leaves this machine" if extractor.text_leaves_machine else "no text leaves this machine"

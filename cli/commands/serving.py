@@ -47,6 +47,9 @@ def serve(
     ] = None,
     ray_address: Annotated[str | None, typer.Option(help="Join this Ray cluster, from one of its nodes.")] = None,
     namespace: Annotated[str, typer.Option(help="The deployment's namespace on the cluster.")] = "experience-memory",
+    node_ip_address: Annotated[
+        str | None, typer.Option(help="Run on this node, where the machine has several of the cluster's.")
+    ] = None,
 ) -> None:
     """Run the service until it is stopped."""
     from actors.logs import configure_logging
@@ -71,9 +74,8 @@ def serve(
         say(f"Serving on {launch.url} (MCP at /mcp); the operator's key is in {key}", "bold")
 
     configure_logging("serve")
-    server.serve(
-        server.Options(folder, host, port, config, ray_address, namespace, llm), prepare_and_describe, announce
-    )
+    options = server.Options(folder, host, port, config, ray_address, namespace, llm, node_ip_address=node_ip_address)
+    server.serve(options, prepare_and_describe, announce)
 
 
 @app.command()

@@ -13,6 +13,8 @@ const WITHOUT = {
   proactive: "No questions, starters or reminders are given",
   habits: "No habit steers, and none can be changed",
   background: "Nothing is checked at night, and no outside source is read",
+  supervisor: "A part that fails is not restarted",
+  cluster: "This gateway is cut off from the others",
 };
 
 export function condition(memory, isOperator, signal) {

@@ -1,13 +1,12 @@
 """Running the service: status, keys, tenants and dead letters."""
 
 import asyncio
-import os
-import socket
 from collections import defaultdict
 from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
 
+from actors.roles import addresses
 from adapters.llm.choice import is_loopback, leaves_machine
 from adapters.stores import store_names
 from config.rules import warnings_about
@@ -43,25 +42,18 @@ async def status(call: Call, _: Nothing) -> wire.Status:
             await service.backlog.recount()
             failed = await service.graph.waiting("failed")
             letters = sum(live + imported for _, live, imported in failed) + len(await service.queue.dead_letters())
-            if extractor.configured != "local" and "writer" not in service.children.away():
+            if extractor.configured != "local" and "writer" not in service.membership.away():
                 for state in [await writer.reading_state() for writer in service.peers.writers()]:
                     extractor.fallback_reason = extractor.fallback_reason or state.fallback_reason
                     extractor.waiting_reason = extractor.waiting_reason or state.waiting_reason
                     extractor.tokens_today = state.tokens_today
     if extractor.fallback_reason:
         extractor.name = "local"
-    gateway = wire.ActorStatus(
-        name="gateway",
-        role="gateway",
-        pid=os.getpid(),
-        node=socket.gethostname(),
-        state="running",
-        restarts=service.restarts,
-    )
     return wire.Status(
         version=version("experience-memory"),
         pid=service.launch.pid,
-        actors=[gateway, *(child.status() for child in service.children.all)],
+        actors=[*service.membership.gateways(), *service.membership.children()],
+        supervisor=service.membership.supervision.holder,
         queues=wire.Queues(
             inbound=service.backlog.inbound.total(), extraction=service.backlog.unread.total(), dead_letters=letters
         ),
@@ -80,8 +72,8 @@ async def progress(call: Call, _: Nothing) -> wire.Progress:
     """Whether every report is learned and all scheduled work that is due is done."""
     service = call.service
     # Writers first, since what they commit gives the others work; and twice, since the others write through them.
-    addresses = sorted((child.address for child in service.children.all), key=lambda address: address.role != "writer")
-    for address in [address for address in addresses if address.role not in ("session", "extractor", "vectors")] * 2:
+    ordered = sorted(addresses(service.settings), key=lambda address: address.role != "writer")
+    for address in [address for address in ordered if address.role not in ("session", "extractor", "vectors")] * 2:
         if not await service.peers.at(address).caught_up():
             return wire.Progress(caught_up=False)
     return wire.Progress(caught_up=True)

@@ -41,7 +41,8 @@ async def report(call: Call, request: Interaction) -> Accepted:
         return episode_of(call.user, request, call.service.clock.now(), redaction, via_model=call.by_model)
 
     is_quick = len(request.text) <= _QUICK_TO_REDACT and not request.facts and secrets.is_quick(call.user, request)
-    episode = admit() if is_quick else await asyncio.to_thread(admit)
+    async with call.service.redacting(call.user, [request]):
+        episode = admit() if is_quick else await asyncio.to_thread(admit)
     await call.service.enqueue(call.user, [episode])
     return Accepted(id=episode.id)
 
@@ -61,7 +62,8 @@ async def _take_up_conversation(call: Call, turn: Interaction) -> None:
         with suppress(UnavailableError, TimeoutError):
             async with asyncio.timeout(_LOOK_BACK_SECONDS):
                 for last in await service.graph.turns_before(call.user, turn.session_id, NO_LIMIT, 1):
-                    service.secrets.note(call.user, turn.session_id, last.role, last.text)
+                    if not service.secrets.follows(call.user, turn.session_id):
+                        service.secrets.note(call.user, turn.session_id, last.role, last.text)
 
 
 async def report_batch(call: Call, request: Batch) -> AcceptedBatch:
@@ -83,7 +85,8 @@ async def report_batch(call: Call, request: Batch) -> AcceptedBatch:
         redactions = call.service.secrets.redacted(call.user, request.interactions)
         return [admitted(*numbered) for numbered in enumerate(redactions)], time.thread_time() - began
 
-    episodes, seconds = await asyncio.to_thread(admit_all)
+    async with call.service.redacting(call.user, request.interactions):
+        episodes, seconds = await asyncio.to_thread(admit_all)
     await call.service.enqueue(call.user, episodes)
     if request.imported:
         await asyncio.sleep(min(_IMPORT_REST * seconds, _LONGEST_REST))

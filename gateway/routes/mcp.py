@@ -1,4 +1,4 @@
-"""MCP over HTTP at /mcp. It keeps no sessions, so a restarted gateway is the same server to its clients."""
+"""MCP over HTTP at /mcp. It keeps no sessions, so any gateway, restarted or not, is the same server to its clients."""
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping
@@ -39,7 +39,7 @@ def mount(app: web.Application, service: Service) -> None:
     async def available(context: Context) -> set[str]:
         return await _switched_on(service, context.request.headers if context.request else {})
 
-    questions = Questions()
+    questions = Questions(service.roster)
     sessions = StreamableHTTPSessionManager(
         mcp_server(run, available), json_response=True, stateless=True, max_request_body_size=MAX_REQUEST_BYTES
     )

@@ -1,6 +1,7 @@
 """/metrics for Prometheus, and pushing the same to a Pushgateway. No label holds a user, a tenant or any text."""
 
 import asyncio
+import socket
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import suppress
@@ -112,8 +113,11 @@ class _Metrics:
             with suppress(UnavailableError):
                 await self._refresh()
             base = chosen.endpoint.rstrip("/").removesuffix("/metrics")
+            # Without it, several gateways would replace each other's. Unlike a gateway's name, it outlasts a restart.
+            instance = f"{socket.gethostname()}:{self._service.launch.port}"
+            group = {"instance": instance} if self._service.deployment.is_shared else None
             try:
-                await asyncio.to_thread(push_to_gateway, base, _JOB, self._registry, timeout=_PUSH_SECONDS)
+                await asyncio.to_thread(push_to_gateway, base, _JOB, self._registry, group, timeout=_PUSH_SECONDS)
                 was_failing = False
             except (OSError, HTTPException) as error:
                 if not was_failing:

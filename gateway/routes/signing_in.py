@@ -34,7 +34,7 @@ async def _ticket(service: Service, request: web.Request) -> web.Response:
         raise InvalidError(faults_in(error)) from None
     if wanted.user is not None or rights.user is not None:
         rights = Principal("user", *user_for(rights, "user", wanted.user, by_model=False))
-    secret, ticket = service.keyring.ticket(authorization, rights)
+    secret, ticket = await service.keyring.ticket(authorization, rights)
     return _created(Ticket(ticket=secret, expires_at=ticket.expires_at))
 
 
@@ -44,7 +44,7 @@ async def _sign_in(service: Service, request: web.Request) -> web.Response:
 
 
 async def _sign_out(service: Service, request: web.Request) -> web.Response:
-    service.keyring.close_console(request.headers.get("Authorization"))
+    await service.keyring.close_console(request.headers.get("Authorization"))
     return web.Response(status=204)
 
 

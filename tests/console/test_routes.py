@@ -6,9 +6,10 @@ import httpx
 import pytest
 from typer.testing import CliRunner
 
+from adapters.coordination import LocalCoordination
 from cli.commands.ui import app
 from gateway.keys import Keyring, hashed, id_of
-from gateway.passes import MOST_PER_KEY, Passes
+from gateway.passes import MOST_PER_KEY, Pass, Passes
 from memory.errors import UnauthorizedError
 from tests.talking import new_key
 
@@ -73,7 +74,7 @@ async def test_a_ticket_lasts_two_minutes_and_a_console_twelve_hours(monkeypatch
     began, keyring = datetime.now(UTC), Keyring(None, hashed("em_operator"))
     at()
     rights = await keyring.principal("Bearer em_operator")
-    (early, _), (late, _) = (keyring.ticket("Bearer em_operator", rights) for _ in range(2))
+    (early, _), (late, _) = [await keyring.ticket("Bearer em_operator", rights) for _ in range(2)]
     at(seconds=119)
     key, _ = await keyring.open_console(f"Bearer {early}")
     at(seconds=120)
@@ -86,12 +87,13 @@ async def test_a_ticket_lasts_two_minutes_and_a_console_twelve_hours(monkeypatch
         await keyring.principal(f"Bearer {key}")
 
 
-def test_many_passes_of_one_key_crowd_out_only_its_own():
-    passes = Passes(timedelta(hours=1))
-    passes.add("theirs", "rights", "another")
+async def test_many_passes_of_one_key_crowd_out_only_its_own():
+    passes = Passes(LocalCoordination(), Pass[str], "console", timedelta(hours=1))
+    await passes.add("theirs", "rights", "another")
     for number in range(MOST_PER_KEY + 1):
-        passes.add(str(number), "rights", "busy")
-    assert [bool(passes.get(key)) for key in ("theirs", "0", "1")] == [True, False, True]
+        await passes.add(str(number), "rights", "busy")
+        assert await passes.get(str(number))
+    assert [bool(await passes.get(key)) for key in ("theirs", "0", "1")] == [True, False, True]
 
 
 def test_em_ui_opens_a_link_that_holds_a_ticket_and_no_key(call, service, monkeypatch):

@@ -55,6 +55,9 @@ class Status(Reply):
     pid: int
     """The `em serve` process."""
     actors: list[ActorStatus]
+    """The gateway that answers comes first."""
+    supervisor: str | None = None
+    """The gateway that holds the lease, if one does."""
     queues: Queues
     stores: dict[str, StoreStatus]
     extractor: ExtractorStatus

@@ -8,7 +8,7 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from experience_memory import AsyncClient, ServiceUnavailableError
 from experience_memory.wire.service import Status
@@ -25,25 +25,37 @@ _POLL_SECONDS = 0.1
 _STORES = {"neo4j": "graph", "redis": "queue"}
 
 
+class Recovery(NamedTuple):
+    seconds: float
+    """Until every actor served again."""
+    supervised: float | None = None
+    """Until another gateway held the lease, if its holder was struck."""
+
+
 class Rig:
     def __init__(self, service: LocalService, client: AsyncClient, endpoint: Endpoint, servers: Servers | None) -> None:
         self.service = service
-        self.client = client
+        self.clients = [client]
+        self.spared: set[AsyncClient] = set()
+        """The clients of gateways that must answer all along."""
         self._endpoint = endpoint
         self._servers = servers
 
+    async def whole(self) -> Status:
+        return await self._until(is_whole)
+
     async def actors(self) -> list[str]:
-        return [actor.name for actor in (await self._until(_is_whole)).actors]
+        return [actor.name for actor in (await self.whole()).actors]
 
     async def targets(self) -> list[str]:
         return [*await self.actors(), EVERY_ACTOR, SERVICE, MODEL, *(_STORES if self._servers else ())]
 
-    async def strike(self, target: str, outage: float, meanwhile: Callable[[], None] = lambda: None) -> float:
+    async def strike(self, target: str, outage: float, meanwhile: Callable[[], None] = lambda: None) -> Recovery:
         """Kills the target. What does not come back by itself is started after `outage` seconds.
 
-        Returns the seconds from the kill, or from that start, until every part serves again.
+        The recovery is counted from the kill, or from that start.
         """
-        actors = (await self._until(_is_whole)).actors
+        actors = (await self.whole()).actors
         killed = {actor.pid for actor in actors if actor.pid and target in (actor.name, EVERY_ACTOR)}
         for pid in killed:
             with suppress(ProcessLookupError):
@@ -55,8 +67,8 @@ class Rig:
         began = time.monotonic()
         if not killed:
             await self._bring_up(target)
-        await self._until(lambda status: _is_whole(status) and killed.isdisjoint(actor.pid for actor in status.actors))
-        return time.monotonic() - began
+        await self._until(lambda status: is_whole(status) and killed.isdisjoint(actor.pid for actor in status.actors))
+        return Recovery(time.monotonic() - began)
 
     async def _take_down(self, target: str) -> None:
         if target == MODEL:
@@ -78,7 +90,7 @@ class Rig:
         deadline = time.monotonic() + _RECOVERY_SECONDS
         while time.monotonic() < deadline and self.service.process and self.service.process.poll() is None:
             with suppress(ServiceUnavailableError):
-                if holds(status := Status(**await self.client.request("GET", "/v1/status"))):
+                if holds(status := Status(**await self.clients[0].request("GET", "/v1/status"))):
                     return status
             await asyncio.sleep(_POLL_SECONDS)
         raise UnavailableError(
@@ -86,7 +98,7 @@ class Rig:
         )
 
 
-def _is_whole(status: Status) -> bool:
+def is_whole(status: Status) -> bool:
     stores, actors = status.stores.values(), status.actors
     return all(store.state == "up" for store in stores) and all(actor.state == "running" for actor in actors)
 

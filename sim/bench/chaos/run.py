@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
+from sim.bench.chaos.cluster_rig import ClusterRig, cluster_rig
 from sim.bench.chaos.comparison import Differences, Memory, differences, memory_of
-from sim.bench.chaos.rig import Rig, rig
+from sim.bench.chaos.rig import Recovery, Rig, rig
 from sim.bench.chaos.traffic import Traffic
 from sim.bench.chaos.workload import Request, requests
 
-Struck = Callable[[str, float], None]
-"""Told of each fault: its target, and the seconds until all served again."""
+Struck = Callable[[str, Recovery], None]
+"""Told of each fault, by its target."""
 
 _LONGEST_OUTAGE = 3.0
 _LONGEST_LEAD = 0.4
@@ -36,19 +37,23 @@ class Outcome(BaseModel):
     queries: int
     queries_degraded: int
     recovery_seconds: dict[str, list[float]]
+    takeover_seconds: dict[str, list[float]]
+    """On a cluster, until another gateway supervised."""
+    requests_to_spared_gateways: int
+    unanswered_by_spared_gateways: int
 
 
 class Ending(NamedTuple):
     traffic: Traffic
     memories: dict[str, Memory]
     dead_letters: int
-    recovery_seconds: dict[str, list[float]]
+    recoveries: dict[str, list[Recovery]]
 
 
-async def chaos(reports: int, faults: int, seed: int, servers: Path | None, struck: Struck) -> Outcome:
+async def chaos(reports: int, faults: int, seed: int, servers: Path | None, gateways: int, struck: Struck) -> Outcome:
     """The fault-free run is always embedded, so a hosted run also shows whether the two sizes agree."""
     workload = requests(reports, seed)
-    async with rig(servers) as shaken:
+    async with cluster_rig(servers, gateways) if servers and gateways > 1 else rig(servers) as shaken:
         ending = await play(shaken, workload, faults, seed, struck)
     async with rig(None) as calm:
         reference = await play(calm, workload, 0, seed, struck)
@@ -62,13 +67,20 @@ async def chaos(reports: int, faults: int, seed: int, servers: Path | None, stru
         requests_resent=ending.traffic.counts["resent"],
         queries=ending.traffic.counts["queries"],
         queries_degraded=ending.traffic.counts["degraded"],
-        recovery_seconds=ending.recovery_seconds,
+        recovery_seconds={target: [each.seconds for each in all_] for target, all_ in ending.recoveries.items()},
+        takeover_seconds={
+            target: seconds
+            for target, all_ in ending.recoveries.items()
+            if (seconds := [each.supervised for each in all_ if each.supervised is not None])
+        },
+        requests_to_spared_gateways=ending.traffic.counts["to spared"],
+        unanswered_by_spared_gateways=ending.traffic.counts["unanswered by spared"],
     )
 
 
-async def play(setup: Rig, workload: Sequence[Request], faults: int, seed: int, struck: Struck) -> Ending:
-    chance, traffic = random.Random(seed), Traffic(setup.client, workload)
-    targets = await setup.targets()
+async def play(setup: Rig | ClusterRig, workload: Sequence[Request], faults: int, seed: int, struck: Struck) -> Ending:
+    chance, traffic = random.Random(seed), Traffic(setup.clients, setup.spared, workload)
+    targets, client = await setup.targets(), setup.clients[0]
     # Dealt like cards, so that no part is struck twice before every other has been.
     dealt = [target for _ in range(0, faults, len(targets)) for target in chance.sample(targets, len(targets))]
     recoveries = defaultdict(list)
@@ -89,12 +101,13 @@ async def play(setup: Rig, workload: Sequence[Request], faults: int, seed: int, 
     finally:
         if not asking.cancel():
             asking.result()
+    await setup.whole()
     # A session that loads asks for the index rows that a killed writer still owed.
     for user in traffic.acknowledged:
-        await setup.client.episodes(user, limit=1)
+        await client.episodes(user, limit=1)
     await asyncio.to_thread(setup.service.catch_up, _CATCH_UP_SECONDS)
-    memories = {user: await memory_of(setup.client, user) for user in traffic.acknowledged}
-    letters = (await setup.client.request("GET", "/v1/dead-letters"))["dead_letters"]
+    memories = {user: await memory_of(client, user) for user in traffic.acknowledged}
+    letters = (await client.request("GET", "/v1/dead-letters"))["dead_letters"]
     return Ending(traffic, memories, len(letters), dict(recoveries))
 
 
@@ -105,6 +118,6 @@ async def restarts(rounds: int, servers: Path | None, struck: Struck) -> dict[st
         await play(setup, requests(200, 0), 0, 0, struck)
         for actor in await setup.actors() * rounds:
             await asyncio.sleep(_STEADY_SECONDS)
-            seconds[actor].append(await setup.strike(actor, 0))
-            struck(actor, seconds[actor][-1])
+            struck(actor, recovery := await setup.strike(actor, 0))
+            seconds[actor].append(recovery.seconds)
     return dict(seconds)
