@@ -10,8 +10,10 @@ FROM python:3.11-slim-bookworm
 COPY --from=build /opt/em /opt/em
 COPY --from=build /opt/models /opt/models
 COPY deploy/head /opt/em/bin/em-head
-# KubeRay's init container calls `ray` from a login shell, which has the system's PATH.
-RUN ln -s /opt/em/bin/ray /usr/local/bin/ray \
+COPY deploy/gateway /opt/em/bin/em-gateway
+# KubeRay calls `ray` and `python` from login shells, which have the system's PATH.
+RUN echo 'PATH=/opt/em/bin:$PATH' > /etc/profile.d/em.sh \
+    && ln -s /opt/em/bin/ray /usr/local/bin/ray \
     && useradd --uid 10001 --create-home em \
     && install -d -o em -g em -m 700 /data
 ENV PATH=/opt/em/bin:$PATH \

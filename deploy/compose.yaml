@@ -13,38 +13,52 @@ x-node-environment: &node-environment
   NEO4J_PASSWORD: ${NEO4J_PASSWORD:?set it to a long secret}
   QDRANT_API_KEY: ${QDRANT_API_KEY:?set it to a long secret}
 
+x-gateway: &gateway
+  <<: *node
+  command: [em-gateway, "head:6379", --host, 0.0.0.0]
+  environment:
+    <<: *node-environment
+    EM_CONFIG: /etc/em/config.yaml
+    EM_OPERATOR_KEY: ${EM_OPERATOR_KEY:?set it to a long secret}
+    EM_VAULT_KEY: ${EM_VAULT_KEY:?set it to a long secret}
+    # How long a node goes on without the head.
+    RAY_gcs_rpc_server_reconnect_timeout_s: "600"
+  volumes:
+    - ./hosted.yaml:/etc/em/config.yaml:ro
+  stop_grace_period: 30s
+  healthcheck:
+    test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8420/healthz')"]
+    interval: 10s
+    start_period: 2m
+  depends_on:
+    head: {condition: service_started}
+    neo4j: {condition: service_healthy}
+    redis: {condition: service_healthy}
+    qdrant: {condition: service_started}
+
 services:
   head:
     <<: *node
-    # The worker runs this image too. Two builds of one tag would collide.
+    # The gateways run this image too. Two builds of one tag would collide.
     build:
       context: ..
       dockerfile: deploy/Dockerfile
-    command: [em-head, "head:6379", --host, 0.0.0.0]
+    command: [em, node, --head, --ray-address, "head:6379", --num-cpus=0]
     environment:
       <<: *node-environment
-      EM_CONFIG: /etc/em/config.yaml
-      EM_OPERATOR_KEY: ${EM_OPERATOR_KEY:?set it to a long secret}
-      EM_VAULT_KEY: ${EM_VAULT_KEY:?set it to a long secret}
-    volumes:
-      - ./hosted.yaml:/etc/em/config.yaml:ro
+      RAY_REDIS_ADDRESS: ray-redis:6379
+    depends_on:
+      ray-redis: {condition: service_healthy}
+
+  gateway-1:
+    <<: *gateway
     ports:
       - 127.0.0.1:8420:8420
-    stop_grace_period: 30s
-    healthcheck:
-      test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8420/healthz')"]
-      interval: 10s
-      start_period: 2m
-    depends_on:
-      neo4j: {condition: service_healthy}
-      redis: {condition: service_healthy}
-      qdrant: {condition: service_started}
 
-  worker:
-    <<: *node
-    command: [em, node, --ray-address, "head:6379", --num-cpus=0]
-    environment: *node-environment
-    depends_on: [head]
+  gateway-2:
+    <<: *gateway
+    ports:
+      - 127.0.0.1:8421:8420
 
   neo4j:
     image: neo4j:5.26-community
@@ -61,7 +75,7 @@ services:
       interval: 5s
       start_period: 2m
 
-  redis:
+  redis: &redis
     image: redis:7.4
     restart: unless-stopped
     command: [redis-server, --appendonly, "yes", --appendfsync, always, --maxmemory-policy, noeviction, --save, ""]
@@ -70,6 +84,12 @@ services:
     healthcheck:
       test: [CMD, redis-cli, ping]
       interval: 5s
+
+  # The head's state. It has a Redis of its own, since the head does not outlive that server.
+  ray-redis:
+    <<: *redis
+    volumes:
+      - ray-redis:/data
 
   qdrant:
     image: qdrant/qdrant:v1.15.5
@@ -83,4 +103,5 @@ services:
 volumes:
   neo4j:
   redis:
+  ray-redis:
   qdrant:

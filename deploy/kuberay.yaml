@@ -1,5 +1,5 @@
-# The service on a KubeRay cluster. Bring your own Neo4j, Redis and Qdrant, the image, and the Secret
-# `experience-memory`; docs/deployment.md says what it holds.
+# The service on a KubeRay cluster. Bring your own Neo4j, Redis and Qdrant, a second Redis for Ray's head, the image,
+# and the Secret `experience-memory`; docs/deployment.md says what it holds.
 apiVersion: v1
 kind: ConfigMap
 metadata:
@@ -31,78 +31,94 @@ metadata:
     ray.io/overwrite-container-cmd: "true"
 spec:
   rayVersion: "2.61.0"
+  # With its state here, a new head carries on, and the other nodes serve meanwhile.
+  gcsFaultToleranceOptions:
+    redisAddress: ray-redis:6379
   headGroupSpec:
     rayStartParams: {}
     template:
-      metadata:
-        labels:
-          app.kubernetes.io/component: gateway
-          app.kubernetes.io/instance: experience-memory
       spec:
-        terminationGracePeriodSeconds: 30
         containers:
           - name: ray-head
             image: experience-memory:0.1.0
-            command: [em-head, "$(POD_IP):6379", --host, 0.0.0.0]
+            command: [em, node, --head, --ray-address, "$(POD_IP):6379", --num-cpus=0]
             env:
               - name: POD_IP
                 valueFrom: {fieldRef: {fieldPath: status.podIP}}
-              - name: EM_CONFIG
-                value: /etc/em/config.yaml
             envFrom:
               - secretRef: {name: experience-memory}
             ports:
               - {name: gcs-server, containerPort: 6379}
-              - {name: http, containerPort: 8420}
-            volumeMounts:
-              - {name: config, mountPath: /etc/em, readOnly: true}
-            # KubeRay's own probes ask Ray's dashboard agent, which is not run. /healthz is no probe either: it fails
-            # while the queue is away, when queries should still be routed here.
-            startupProbe:
-              tcpSocket: {port: 8420}
-              periodSeconds: 5
-              failureThreshold: 60
+            # KubeRay's own probes ask Ray's dashboard agent, which is not run.
             readinessProbe:
-              tcpSocket: {port: 8420}
+              tcpSocket: {port: 6379}
+              periodSeconds: 2
             livenessProbe:
               tcpSocket: {port: 6379}
+              initialDelaySeconds: 60
             resources:
-              requests: {cpu: "2", memory: 4Gi}
-              limits: {memory: 4Gi}
+              requests: {cpu: 500m, memory: 2Gi}
+              limits: {memory: 2Gi}
             securityContext: &unprivileged
               runAsNonRoot: true
               allowPrivilegeEscalation: false
               capabilities: {drop: [ALL]}
-        volumes:
-          - name: config
-            configMap: {name: experience-memory}
   workerGroupSpecs:
-    - groupName: workers
-      replicas: 1
-      minReplicas: 0
+    - groupName: gateways
+      replicas: 2
+      minReplicas: 1
       maxReplicas: 8
       rayStartParams: {}
       template:
+        metadata:
+          labels: &gateway
+            app.kubernetes.io/component: gateway
+            app.kubernetes.io/instance: experience-memory
         spec:
+          terminationGracePeriodSeconds: 30
+          topologySpreadConstraints:
+            - maxSkew: 1
+              topologyKey: kubernetes.io/hostname
+              whenUnsatisfiable: ScheduleAnyway
+              labelSelector: {matchLabels: *gateway}
           containers:
             - name: ray-worker
               image: experience-memory:0.1.0
-              command: [em, node, --ray-address, "experience-memory-head-svc:6379", --num-cpus=0]
-              # KubeRay's init container needs the token too, and is given `env` but not `envFrom`.
+              command: [em-gateway, "experience-memory-head-svc:6379", --host, 0.0.0.0]
               env:
+                # KubeRay's init container needs the token too, and is given `env` but not `envFrom`.
                 - name: RAY_AUTH_TOKEN
                   valueFrom: {secretKeyRef: {name: experience-memory, key: RAY_AUTH_TOKEN}}
+                # How long a node goes on without the head.
+                - name: RAY_gcs_rpc_server_reconnect_timeout_s
+                  value: "600"
+                - name: EM_CONFIG
+                  value: /etc/em/config.yaml
               envFrom:
                 - secretRef: {name: experience-memory}
-              # `em node` ends when the node fails, so a container that runs is a node that works.
+              ports:
+                - {name: http, containerPort: 8420}
+              volumeMounts:
+                - {name: config, mountPath: /etc/em, readOnly: true}
+              # /healthz is no probe: it fails on every gateway while the queue or a shard is away, when the other
+              # requests should still be routed.
+              startupProbe:
+                tcpSocket: {port: 8420}
+                periodSeconds: 5
+                failureThreshold: 60
               readinessProbe:
-                exec: {command: ["true"]}
+                tcpSocket: {port: 8420}
+                periodSeconds: 2
+              # The script ends when the node or the service fails, so a container that runs is one that works.
               livenessProbe:
                 exec: {command: ["true"]}
               resources:
-                requests: {cpu: "2", memory: 3Gi}
-                limits: {memory: 3Gi}
+                requests: {cpu: "2", memory: 4Gi}
+                limits: {memory: 4Gi}
               securityContext: *unprivileged
+          volumes:
+            - name: config
+              configMap: {name: experience-memory}
 ---
 apiVersion: v1
 kind: Service
