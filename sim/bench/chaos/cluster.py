@@ -41,7 +41,7 @@ class Node:
 
     def start(self) -> None:
         with self._log_file.open("w") as log:
-            self._process = subprocess.Popen(self._command, stdout=log, stderr=log, env=self._environment)
+            self._process = subprocess.Popen(self._command, stdout=log, stderr=log, env=self._environment, start_new_session=True)
         deadline = time.monotonic() + _START_SECONDS
         while "Ray runtime started" not in self._log_file.read_text():
             if self._process.poll() is not None or time.monotonic() > deadline:
@@ -96,6 +96,7 @@ class Cluster(ExitStack):
         # Short, for the paths of Ray's sockets.
         self._ray_folder = self.enter_context(tempfile.TemporaryDirectory(prefix="em-", dir="/tmp"))
         self._environment = {"RAY_AUTH_TOKEN": secrets.token_hex(32), "RAY_TMPDIR": self._ray_folder}
+        self._environment["RAY_raylet_start_wait_time_s"] = str(_START_SECONDS)
         host = network.add_host()
         self._joining = ["--ray-address", f"{host.address}:{_PORT}"]
         kept_in = {"RAY_REDIS_ADDRESS": network.published(rays_redis.storage["queue"]["uri"]).removeprefix("redis://")}
@@ -141,8 +142,9 @@ def cluster(
         running = stack.enter_context(Cluster(home, network, servers, rays_redis))
         running.start_head()
         nodes = [running.add_node(config, clock_at) for _ in range(gateways)]
+        # All before any gateway, so that the actors are spread; and in turn, or they choose the same socket file.
+        for node in nodes:
+            Node.start(node)
         with ThreadPoolExecutor(gateways) as pool:
-            # All nodes before any gateway, so that the actors are spread from the start.
-            list(pool.map(Node.start, nodes))
             list(pool.map(LocalService.start, (node.service for node in nodes)))
         yield running
