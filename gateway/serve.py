@@ -157,11 +157,12 @@ async def _run(deployment: Deployment, launch: Launch, options: Options, serving
 async def _attend(gateway: Any, deployment: Deployment, launch: Launch, serving: Callable[[Launch], None]) -> None:
     """Tells each life of the gateway what to serve, and ends one that hangs."""
     import ray
-    from ray.exceptions import ActorDiedError, RayActorError
+    from ray.exceptions import RayActorError
 
+    from actors.cluster import Directory
     from supervisors.watching import keep_watching
 
-    lives = 0
+    lives, directory = 0, Directory()
     while True:
         try:
             if reason := await gateway.start.remote(deployment, launch, lives):
@@ -174,17 +175,11 @@ async def _attend(gateway: Any, deployment: Deployment, launch: Launch, serving:
             log.warning("the gateway failed its health check")
             await asyncio.to_thread(ray.kill, gateway, no_restart=False)
         except RayActorError as error:
-            if isinstance(error, ActorDiedError) and not await _is_restarting(launch.name):
-                raise SetupError("Ray is gone, or cannot start the gateway on this node") from error
+            # The error cannot be trusted to say so: a node that was cut off never hears that Ray has given it up.
+            names = await directory.names(_OPENING_SECONDS)
+            if names is not None and launch.name not in names:
+                raise SetupError("Ray has given up this node, or cannot start the gateway on it") from error
             await asyncio.sleep(0.05)
-
-
-async def _is_restarting(name: str) -> bool:
-    import ray
-
-    with suppress(ValueError, ray.exceptions.RayError):
-        return await asyncio.to_thread(ray.get_actor, name) is not None
-    return False
 
 
 async def _reload(gateway: Any, deployment: Deployment, file: Path, load: Callable[[], Configuration]) -> None:

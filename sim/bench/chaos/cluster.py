@@ -41,7 +41,9 @@ class Node:
 
     def start(self) -> None:
         with self._log_file.open("w") as log:
-            self._process = subprocess.Popen(self._command, stdout=log, stderr=log, env=self._environment, start_new_session=True)
+            self._process = subprocess.Popen(
+                self._command, stdout=log, stderr=log, env=self._environment, start_new_session=True
+            )
         deadline = time.monotonic() + _START_SECONDS
         while "Ray runtime started" not in self._log_file.read_text():
             if self._process.poll() is not None or time.monotonic() > deadline:
