@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from experience_memory import AsyncClient, ServiceUnavailableError
@@ -127,7 +128,12 @@ async def cluster_rig(installation: Path, gateways: int) -> AsyncIterator[Cluste
         await endpoint.start()
         stack.push_async_callback(endpoint.stop)
         config = {"llm": {"small": endpoint.settings}, "actors": {"shards": 2}}
-        running = await asyncio.to_thread(stack.enter_context, cluster(home, installation, gateways, config, NOW))
+        entering = partial(stack.enter_context, cluster(home, installation, gateways, config, NOW))
+        starting = asyncio.ensure_future(asyncio.to_thread(entering))
+        try:
+            running = await asyncio.shield(starting)
+        finally:  # Even if the run is interrupted, or nobody would end the nodes.
+            await asyncio.wait([starting])
         clients = [
             AsyncClient(node.service.url, node.service.key, timeout=5, slow_timeout=10) for node in running.nodes
         ]
