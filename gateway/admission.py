@@ -30,10 +30,11 @@ def episode_of(
         redaction = Redaction(report.text)
         redaction.remove_patterns()
     text, secrets = redaction.text, redaction.secrets
+    known = [*secrets, *(word for word in dict.fromkeys(" ".join(secrets).split()) if word not in text)]
 
     def clean(detail: str) -> str:
         cleaned = Redaction(detail)
-        cleaned.remove_known([*secrets, *(word for secret in secrets for word in secret.split() if word not in text)])
+        cleaned.remove_known(known)
         cleaned.remove_patterns()
         return cleaned.text
 

@@ -1,5 +1,6 @@
 """An operation, and the one path by which HTTP and MCP perform it: permission, limits, validation, the handler."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
@@ -121,7 +122,10 @@ async def perform(
         raise UnavailableError("the service is starting")
     call = Call(service, principal, user, by_model, asking, shows_marker)
     try:
-        return await operation.handler(call, validated(operation, fields))
+        # A full batch takes a quarter of a second.
+        is_batch = "interactions" in fields
+        request = await asyncio.to_thread(validated, operation, fields) if is_batch else validated(operation, fields)
+        return await operation.handler(call, request)
     except NotAllowedError as error:
         raise ForbiddenError(str(error)) from None
     except ConfigError as error:

@@ -32,7 +32,7 @@ async def report_outcome(call: Call, request: SkillOutcome) -> RecordedOutcome:
     )
     episode = episode_of(user, turn, call.service.clock.now())
     await call.service.enqueue(user, [episode])
-    await repeatable(peers.writer(user).drain)
+    await repeatable(lambda: peers.writer(user).drain(user))
     skill, name = redact(request.skill), redact(request.procedure or request.skill)
     procedure = await repeatable(
         lambda: peers.background(user).count_outcome(user, episode.id, skill, name, request.outcome)
