@@ -9,11 +9,10 @@ from memory.ports.coordination import Coordination, Lease
 
 
 def coordination(storage: Storage, *, shared: bool) -> Coordination:
-    if not shared or storage.graph_provider != "neo4j" or storage.neo4j is None:
+    if not shared or storage.graph_provider != "neo4j" or (neo4j := storage.neo4j) is None:
         return LocalCoordination()
     from adapters.neo4j.coordination import Neo4jCoordination
 
-    neo4j = storage.neo4j
     written = neo4j.password and neo4j.password.get_secret_value()
     return Neo4jCoordination(neo4j, written or os.environ.get(neo4j.password_env or ""))
 

@@ -70,7 +70,7 @@ def reminders_of(
                 subject=person.name,
                 date=day,
                 due_at=start_of(day, settings.profile),
-                fires_on=max(notice_day(day, person, settings), today),
+                fires_on=notice_day(day, person, settings),
                 status=choices.get(person.id, "active" if response == "auto_execute" else "suggested"),
                 edge_id=edge.id,
             )

@@ -132,6 +132,7 @@ class Reminder(Reply):
     text: str
     subject: str
     fires_on: date
+    """The day from which it is brought up, which may have passed."""
     date: date
     """The next birthday, or the day of `due_at`."""
     due_at: datetime

@@ -1,4 +1,3 @@
-from datetime import date
 from unittest.mock import patch
 
 from actors.proactive import attention
@@ -47,8 +46,3 @@ def test_everyday_turns_need_no_new_look_and_no_change_of_outlook_goes_unnoticed
     assert [anew for anew, _ in looks[: len(EVERYDAY)]] == [False] * len(EVERYDAY)
     assert len({bygones for _, (bygones, _) in looks}) >= 5
     assert [len(looks[at][1][1]) for at in (0, -1)] == [1, 0]
-
-
-def test_a_birthday_within_the_days_of_notice_fires_today_and_never_in_the_past(life):
-    life.says("My wife Lena's birthday is on June 18.")
-    assert [(each.fires_on, each.date) for each in life.reminders()] == [(date(2026, 6, 15), date(2026, 6, 18))]

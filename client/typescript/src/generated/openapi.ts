@@ -3587,6 +3587,7 @@ export interface components {
             /**
              * Fires On
              * Format: date
+             * @description The day from which it is brought up, which may have passed.
              */
             fires_on: string;
             /**
@@ -4176,8 +4177,17 @@ export interface components {
              * @description The `em serve` process.
              */
             pid: number;
-            /** Actors */
+            /**
+             * Actors
+             * @description The gateway that answers comes first.
+             */
             actors: components["schemas"]["ActorStatus"][];
+            /**
+             * Supervisor
+             * @description The gateway that holds the lease, if one does.
+             * @default null
+             */
+            supervisor: string | null;
             queues: components["schemas"]["Queues"];
             /** Stores */
             stores: {
