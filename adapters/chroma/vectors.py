@@ -78,19 +78,28 @@ class ChromaVectors:
         return await self._rows(collection, user, [digest(*user, id_) for id_ in set(ids)])
 
     async def search(self, user: UserKey, wanted: Sequence[Wanted]) -> list[list[str]]:
-        collection = await self._collection()
+        collection, scope = await self._collection(), self._scope(user)
+        found: list[list[str]] = [[] for _ in wanted]
+        if collection is None or any(len(each.vector) != collection.dimensions for each in wanted):
+            return found
 
-        async def nearest(each: Wanted) -> list[str]:
-            if collection is None or collection.dimensions != len(each.vector) or each.limit < 1:
-                return []
-            where: dict[str, Any] = {"scope": self._scope(user)}
-            if each.holding is not None:
-                where = {"$and": [where, {"keywords": {"$contains": each.holding}}]}
-            query = {"query_embeddings": [each.vector.tolist()], "n_results": each.limit, "where": where}
-            found = await self._server.call("POST", f"{collection.path}/query", query | {"include": ["metadatas"]})
-            return [entry["id"] for entry in found["metadatas"][0] if entry]
+        async def nearest(holding: int | None) -> None:
+            """Together, since Chroma spends most of a call on listing the entries that pass its filter."""
+            places = [place for place, each in enumerate(wanted) if each.holding == holding]
+            query = {
+                "query_embeddings": [wanted[place].vector.tolist() for place in places],
+                "n_results": max(wanted[place].limit for place in places),
+                "where": {"scope": scope} if holding is None else {"keywords": {"$contains": _own(scope, holding)}},
+                "include": ["metadatas"],
+            }
+            answer = await self._server.call("POST", f"{collection.path}/query", query)
+            for place, entries in zip(places, answer["metadatas"], strict=True):
+                found[place] = [each["id"] for each in entries if each and each["scope"] == scope][
+                    : wanted[place].limit
+                ]
 
-        return await asyncio.gather(*map(nearest, wanted))
+        await asyncio.gather(*map(nearest, {each.holding for each in wanted}))
+        return found
 
     async def delete(self, user: UserKey, ids: Collection[str]) -> None:
         if ids and (collection := await self._collection()):
@@ -128,13 +137,14 @@ class ChromaVectors:
         return IndexRows(list(names), list(terms), np.stack(vectors))
 
     def _metadata(self, user: UserKey, id_: str, terms: bytes) -> dict[str, Any]:
+        scope = self._scope(user)
         return {
             "owner": digest(*user),
-            "scope": self._scope(user),
+            "scope": scope,
             "id": id_,
             "terms": b64encode(terms).decode(),
             # Chroma refuses an empty list, and keeps the earlier one if the key is left out.
-            "keywords": keyword_hashes(terms).tolist() or [_NO_KEYWORD],
+            "keywords": [_own(scope, each) for each in keyword_hashes(terms).tolist()] or [_NO_KEYWORD],
         }
 
     def _scope(self, user: UserKey) -> str:
@@ -165,6 +175,11 @@ class ChromaVectors:
                 " upgrade, or set storage.vector_store.collection"
             )
         return Made(f"/{collection['id']}", collection["metadata"][MARK])
+
+
+def _own(scope: str, keyword: int) -> int:
+    """A keyword that is all but the user's alone, so that a search for it need not list their other entries."""
+    return int(scope[:8], 16) << 30 | keyword
 
 
 def _parts(items: list[Any]) -> list[list[Any]]:
