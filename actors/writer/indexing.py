@@ -10,7 +10,7 @@ from memory.changes import Commit
 from memory.episodes import Episode
 from memory.facts.graph import Edge
 from memory.language import is_english
-from memory.ports.vectors import IndexRows, VectorStore
+from memory.ports.vectors import VectorStore
 from memory.values import UserKey
 
 if TYPE_CHECKING:
@@ -49,9 +49,7 @@ class Indexer:
             current = [place for place, item in enumerate(items) if owed.get(item.id) is item]
             if not current:
                 return
-            rows = IndexRows(
-                [rows.ids[at] for at in current], [rows.terms[at] for at in current], rows.vectors[current]
-            )
+            rows = rows.at(current)
             await self._vectors.put(user, rows)
             await self._committer.announcer.announce([(user, rows)])
             for key in rows.ids:

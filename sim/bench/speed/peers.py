@@ -52,8 +52,16 @@ class Contest:
             episodes = json.loads(await subject.query(self._user, question))["episodes"]
             return [keys.get((episode["session_id"], episode["turn_number"]), "") for episode in episodes]
 
+        async def search_first(question: str) -> list[str]:
+            await subject.send("POST", "/v1/passivate")
+            found = await search(question)
+            await subject.knows(self._user)  # Which waits for the session, lest it load during the next question.
+            return found
+
         for figure in self._scored("Experience Memory", await self._answers(search)):
             yield figure
+        first = self._recall(await self._answers(search_first, _SLOW_STEP), _SLOW_STEP)
+        yield Figure("Experience Memory, first queries", first, f"Recall@{LIMIT} on every fifth question")
 
     async def mem0(self, python: Path) -> AsyncIterator[Figure]:
         job = {
