@@ -59,6 +59,7 @@ class Learner:
         self._setbacks: defaultdict[UserKey, Counter[str]] = defaultdict(Counter)
         self._outdated: set[UserKey] = set()
         self._progress: WeakValueDictionary[UserKey, asyncio.Event] = WeakValueDictionary()
+        committer.after_commit.append(self._committed)
 
     def progress(self, user: UserKey) -> asyncio.Event:
         """Set when the user's next job ends."""
@@ -68,6 +69,11 @@ class Learner:
         """Call it holding the user, before forgetting anything: a job in flight was given the words as they were."""
         self._outdated.add(user)
         self.schedule.add(user, "live")
+
+    def _committed(self, commit: Commit) -> None:
+        """A job in flight would store again the episodes that it was given."""
+        if commit.removed_episodes:
+            self.start_over(commit.user)
 
     async def work(self, extractor: "ExtractorMessages", lanes: Sequence[Lane]) -> None:
         while True:

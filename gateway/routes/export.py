@@ -27,6 +27,7 @@ def mount(app: web.Application, service: Service) -> None:
             raise InvalidError(faults_in(error)) from None
         await repeatable(lambda: service.peers.writer(user).finish_forgetting(user))
         graph = service.graph
+        # An export holds everything.
         contents = await graph.load(user, evidence=True, episodes=True)
         everything = Everything(
             user.user,

@@ -94,6 +94,25 @@ async def test_a_short_turn_is_learned_in_the_middle_of_a_segment_of_five_long_o
         assert (await running.writer.status(each, (await stored(running, each))[0].id, 120)).status == "done"
 
 
+async def test_passages_that_are_replaced_while_they_are_being_indexed_stay_gone(running, user):
+    extractor, reached, released = running.actors["extractor", 0], asyncio.Event(), asyncio.Event()
+    index = extractor.index
+
+    async def held_up(items):
+        reached.set()
+        await released.wait()
+        return await index(items)
+
+    with patch.object(extractor, "index", held_up):
+        await running.writer.add_document(user, DocumentRequest(name="Manual", text="The first edition."))
+        await reached.wait()
+        await running.writer.add_document(user, DocumentRequest(name="Manual", text="The second edition."))
+        released.set()
+        await running.says(user, "Thanks.")
+    turns = (await running.graph.load(user, episodes=True)).episodes
+    assert [each.text for each in turns] == ["The second edition.", "Thanks."]
+
+
 async def test_a_long_document_replaces_its_last_edition_whole(running, user):
     for word, paragraphs in (("first", 90), ("second", 70), ("third", 1)):
         text = f"The {word} edition.{' ' * 500}Yes.\n\n" * paragraphs
