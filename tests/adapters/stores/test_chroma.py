@@ -70,7 +70,7 @@ async def test_deleted_and_replaced_keywords_leave_its_tables(open_store, chroma
     assert await found(vectors, BEN, rows.vectors[0], term_of("marzipan")) == set()
     await vectors.erase(ANA)
     with closing(sqlite3.connect(chroma_server.folder / "chroma" / "chroma.sqlite3")) as db:
-        kept = {term for (term,) in db.execute("SELECT int_value FROM embedding_metadata_array")}
+        kept = {term % 2**30 for (term,) in db.execute("SELECT int_value FROM embedding_metadata_array")}
     assert [word for word in (*words, "his") if term_of(word) in kept] == ["his"]
 
 
