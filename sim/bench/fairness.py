@@ -87,12 +87,16 @@ class Bystander:
 
     def __init__(self, subject: Subject) -> None:
         self._subject = subject
-        self._texts = (f"I like {thing}." for thing in cycle(_LIKED))
+        # Without its number, a repeated sentence would be the same report, and done at once.
+        self._turns = (
+            Interaction(text=f"I like {thing}.", session_id="chat", turn_number=number)
+            for number, thing in enumerate(cycle(_LIKED), 1)
+        )
 
     async def wait(self) -> float:
         await asyncio.sleep(_BETWEEN_TURNS)
         began = time.perf_counter()
-        await self._subject.learn("bystander", Interaction(text=next(self._texts), session_id="chat"))
+        await self._subject.learn("bystander", next(self._turns))
         return time.perf_counter() - began
 
 
