@@ -181,10 +181,8 @@ class Shard(Actor):
     async def _long_and_cold(self, user: UserKey) -> Head | None:
         if self._session(user).is_loaded:
             return None
-        head, is_embedded = (
-            await self._graph.head(user),
-            self.deployment.settings.storage.vector_store.provider == "sqlite",
-        )
+        head = await self._graph.head(user)
+        is_embedded = self.deployment.settings.storage.vector_store.provider == "sqlite"
         return head if head.last_seq > (_LONG_EMBEDDED if is_embedded else _LONG_HOSTED) else None
 
     async def _load_soon(self, user: UserKey) -> None:

@@ -45,10 +45,9 @@ class Shortlister:
         """None as well where only the whole history can answer."""
         graph, text = self._graph, query.text or ""
         latest = Contents(head, [], [], [], await graph.episodes_after(user, head.last_seq - LATEST))
-        question = read_question(
-            text,
-            Visibility(Library(latest._replace(episodes=latest.episodes[-1:]), NO_ROWS), settings, now, query.audience),
-        )
+        # The last turn says which day it is for the user.
+        last_turn = Library(latest._replace(episodes=latest.episodes[-1:]), NO_ROWS)
+        question = read_question(text, Visibility(last_turn, settings, now, query.audience))
         if not can_shortlist(query, question) or (vector := await embedding) is None:
             return None
         wanted = wanted_for(question, vector, with_needs=settings.storage.vector_store.embedding_model == FITTED_TO)

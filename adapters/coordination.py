@@ -1,20 +1,19 @@
 """Chooses where a deployment coordinates: in Neo4j if it may have several gateways, and otherwise in its only one."""
 
-import os
 import time
 from typing import NamedTuple
 
+from adapters.stores import neo4j_access
 from config.sections.storage import Storage
 from memory.ports.coordination import Coordination, Lease
 
 
 def coordination(storage: Storage, *, shared: bool) -> Coordination:
-    if not shared or storage.graph_provider != "neo4j" or (neo4j := storage.neo4j) is None:
+    if not shared or storage.graph_provider != "neo4j":
         return LocalCoordination()
     from adapters.neo4j.coordination import Neo4jCoordination
 
-    written = neo4j.password and neo4j.password.get_secret_value()
-    return Neo4jCoordination(neo4j, written or os.environ.get(neo4j.password_env or ""))
+    return Neo4jCoordination(*neo4j_access(storage))
 
 
 class _Entry(NamedTuple):

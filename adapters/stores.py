@@ -16,12 +16,17 @@ from memory.ports.queue import InboundQueue
 from memory.ports.vectors import VectorStore
 
 
+def neo4j_access(storage: Storage) -> tuple[Neo4j, str | None]:
+    """Its settings and its password."""
+    settings = storage.neo4j or Neo4j()
+    written = settings.password and settings.password.get_secret_value()
+    return settings, written or _secret(settings.password_env, "storage.neo4j.password_env")
+
+
 def _neo4j(storage: Storage, _: Path) -> GraphStore:
     from adapters.neo4j.graph import Neo4jGraph
 
-    settings = storage.neo4j or Neo4j()
-    written = settings.password and settings.password.get_secret_value()
-    return Neo4jGraph(settings, written or _secret(settings.password_env, "storage.neo4j.password_env"))
+    return Neo4jGraph(*neo4j_access(storage))
 
 
 def _redis(settings: Queue, _: Path) -> InboundQueue:

@@ -131,10 +131,7 @@ class ChromaVectors:
                 for entry, vector in zip(page["metadatas"], page["embeddings"], strict=True)
                 if entry["scope"] == scope
             ]
-        if not rows:
-            return NO_ROWS
-        names, terms, vectors = zip(*rows, strict=True)
-        return IndexRows(list(names), list(terms), np.stack(vectors))
+        return IndexRows.of(rows)
 
     def _metadata(self, user: UserKey, id_: str, terms: bytes) -> dict[str, Any]:
         scope = self._scope(user)

@@ -197,10 +197,7 @@ def _rows_of(points: Iterable[Any]) -> IndexRows:
         (point.payload["id"], b64decode(point.payload["terms"]), np.array(point.vector[VECTOR], np.float32))
         for point in points
     ]
-    if not rows:
-        return NO_ROWS
-    ids, terms, vectors = zip(*rows, strict=True)
-    return IndexRows(list(ids), list(terms), np.stack(vectors))
+    return IndexRows.of(rows)
 
 
 def _point_id(user: UserKey, id_: str) -> str:

@@ -21,6 +21,13 @@ class IndexRows(NamedTuple):
     """Each item's keywords, packed by `memory.recall`."""
     vectors: Vectors
 
+    @classmethod
+    def of(cls, entries: Sequence[tuple[str, bytes, Vectors]]) -> "IndexRows":
+        if not entries:
+            return NO_ROWS
+        ids, terms, vectors = zip(*entries, strict=True)
+        return cls(list(ids), list(terms), np.stack(vectors))
+
     def at(self, places: Sequence[int]) -> "IndexRows":
         return IndexRows([self.ids[at] for at in places], [self.terms[at] for at in places], self.vectors[list(places)])
 

@@ -5,6 +5,8 @@ from typing import get_args
 
 import pytest
 
+from adapters.coordination import coordination
+from adapters.neo4j.coordination import Neo4jCoordination
 from adapters.stores import GRAPHS, QUEUES, VECTOR_STORES, graph_store, inbound_queue, needs_one_owner, store_names
 from config.sections.storage import GraphProvider, QueueProvider, Storage, VectorProvider
 from memory.errors import SetupError
@@ -56,3 +58,8 @@ def test_a_password_variable_that_is_not_set_is_named(tmp_path, monkeypatch):
     monkeypatch.delenv("GRAPH_PASSWORD", raising=False)
     with pytest.raises(SetupError, match="GRAPH_PASSWORD"):
         graph_store(Storage.model_validate({"neo4j": {"password_env": "GRAPH_PASSWORD"}}), tmp_path)
+
+
+@pytest.mark.parametrize("storage", [{"graph": {"provider": "neo4j"}}, {"neo4j": {}}])
+def test_gateways_coordinate_in_neo4j_however_it_was_chosen(storage):
+    assert isinstance(coordination(Storage.model_validate(storage), shared=True), Neo4jCoordination)
