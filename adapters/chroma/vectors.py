@@ -161,8 +161,8 @@ class ChromaVectors:
             if collection.dimensions == dimensions:
                 return collection
             await self._server.call("DELETE", f"/{self._name}")
-        # Of unit vectors, the inner product is the cosine.
-        wanted = {"name": self._name, "metadata": {MARK: dimensions}, "configuration": {"hnsw": {"space": "ip"}}}
+        # In any other space Chroma leaves `length.bin` unset, and writes there stale memory that may hold vectors.
+        wanted = {"name": self._name, "metadata": {MARK: dimensions}, "configuration": {"hnsw": {"space": "cosine"}}}
         return self._ours(await self._server.call("POST", "", wanted | {"get_or_create": True}))
 
     def _ours(self, collection: dict[str, Any]) -> Made:

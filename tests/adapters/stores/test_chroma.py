@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 
 import httpx
+import numpy as np
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import RawTestServer
@@ -74,6 +75,13 @@ async def test_deleted_and_replaced_keywords_leave_its_tables(open_store, chroma
     assert [word for word in (*words, "his") if term_of(word) in kept] == ["his"]
 
 
+def is_in(file, vector):
+    """Chroma normalises a vector again, which may change its last bits."""
+    words, wanted = np.fromfile(file, "<i4").astype(np.int64), vector.view("<i4")
+    starts = np.flatnonzero(abs(words[: max(len(words) - len(wanted) + 1, 0)] - wanted[0]) <= 8)
+    return any((abs(words[start : start + len(wanted)] - wanted) <= 8).all() for start in starts)
+
+
 @pytest.mark.hosted
 async def test_deleted_vectors_leave_the_index_file_when_it_is_next_written(open_store, chroma_storage, chroma_server):
     vectors, rows = await open_store(vector_store, chroma_storage, "index"), index_rows("abcdef", seed=77)
@@ -82,8 +90,8 @@ async def test_deleted_vectors_leave_the_index_file_when_it_is_next_written(open
     await vectors.put(BEN, others)
     await vectors.delete(ANA, ["a", "b", "c"])
     await vectors.put(BEN, others)
-    content = b"".join(file.read_bytes() for file in chroma_server.folder.glob("chroma/*/*.bin"))
-    assert [vector.tobytes() in content for vector in rows.vectors] == [False] * 3 + [True] * 3
+    files = list(chroma_server.folder.glob("chroma/*/*.bin"))
+    assert [any(is_in(file, vector) for file in files) for vector in rows.vectors] == [False] * 3 + [True] * 3
 
 
 @pytest.mark.parametrize(
